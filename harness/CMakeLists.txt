@@ -26,12 +26,16 @@ include(cmake/Embed.cmake)
 include(cmake/Layers.cmake)
 
 # A folder may use only those before it. docs/architecture.md says what each is for.
-foreach(folder util util/os model compiler binary toolchain toolchain/install library suite plan execute)
+curepro_add_layer(util PRECOMPILE)
+curepro_add_layer(util/os)
+curepro_add_layer(model PRECOMPILE HEADERS <model/cell.hpp> <model/record.hpp> <model/step.hpp>)
+foreach(folder compiler source binary toolchain toolchain/install library suite plan execute)
   curepro_add_layer(${folder})
 endforeach()
 # All that can shape a cached observation is in `execute` or below it, wherever a file is moved.
 curepro_embed_build_id(curepro_toolchain ${CUREPRO_LAYER_FILES} ${PROJECT_SOURCE_DIR}/toolchains/releases.json)
-foreach(folder judge shrink results workflow/engine workflow/author workflow/bisect workflow/project workflow/remote report cli)
+foreach(folder judge shrink results workflow/engine workflow/author workflow/bisect workflow/upgrade
+               workflow/project workflow/audit workflow/guards workflow/remote report cli)
   curepro_add_layer(${folder})
 endforeach()
 

@@ -10,7 +10,10 @@ endfunction()
 #
 # src is on no include path. Each layer offers links to its own headers instead, so an #include of
 # a later layer does not compile. CUREPRO_LAYER_FILES lists the files of all layers so far.
+#
+# With PRECOMPILE, the library headers and HEADERS are parsed once, for this layer and all later.
 function(curepro_add_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg PRECOMPILE "" HEADERS)
   string(MAKE_C_IDENTIFIER ${folder} name)
   set(target curepro_${name})
   file(GLOB files CONFIGURE_DEPENDS src/${folder}/*.cpp src/${folder}/*.hpp)
@@ -30,12 +33,16 @@ function(curepro_add_layer folder)
 
   if(CUREPRO_TOP_LAYER)
     target_link_libraries(${target} PUBLIC ${CUREPRO_TOP_LAYER})
-    target_precompile_headers(${target} REUSE_FROM curepro_util)
   else()
     target_link_libraries(${target} PUBLIC curepro_options)
+  endif()
+  if(arg_PRECOMPILE)
     target_precompile_headers(${target} PRIVATE
       <filesystem> <fstream> <functional> <map> <mutex> <random> <set> <thread>
-      <fmt/format.h> <nlohmann/json.hpp>)
+      <fmt/format.h> <nlohmann/json.hpp> ${arg_HEADERS})
+    set(CUREPRO_PRECOMPILED ${target} PARENT_SCOPE)
+  else()
+    target_precompile_headers(${target} REUSE_FROM ${CUREPRO_PRECOMPILED})
   endif()
   set(CUREPRO_TOP_LAYER ${target} PARENT_SCOPE)
   set(CUREPRO_LAYER_FILES ${CUREPRO_LAYER_FILES} ${files} PARENT_SCOPE)

@@ -42,5 +42,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     say("curepro: " + trim(error.what()));
   }
-  return status::error;
+  return ExitStatus::error().code();
 }

@@ -1,4 +1,4 @@
-#include "workflow/project/audit.hpp"
+#include "workflow/audit/audit.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -13,12 +13,12 @@ struct AuditArguments {
   std::string cuda;
   Strings cases;
   Strings accept;
-  std::string sarif;
+  OutputFile sarif{Document::sarif};
   bool all = false;
   bool json = false;
 };
 
-int run_audit(const AuditArguments& given) {
+ExitStatus run_audit(const AuditArguments& given) {
   Subjects known = select_cases({}).subjects;
   if (!given.cases.empty()) append(known, select_cases(given.cases).subjects);
   // A file is accepted as not examined, and a case as being in the build.
@@ -37,15 +37,21 @@ int run_audit(const AuditArguments& given) {
     });
   print((given.json ? audit_json : audit_text)(report, given.all));
   if (given.json) say(trim(audit_summary(report, given.all)));
-  if (!given.sarif.empty()) write_atomically(given.sarif, audit_sarif(report, given.all));
-  if (any_of(report.findings,
-             [](auto& found) { return found.level != Level::possible && !found.accepted; }))
-    return status::failing_verdict;
-  const bool is_whole =
-      all_of(report.files, [](auto& file) { return file.problem.empty() || file.accepted; });
-  const bool read_any = any_of(
-      report.files, [](auto& file) { return file.problem.empty() || !file.toolkits.empty(); });
-  return is_whole && read_any ? status::ok : status::nothing_measured;
+  given.sarif.write([&] { return audit_sarif(report, given.all); });
+  Coverage coverage("file");
+  for (const AuditFinding& found : report.findings) {
+    if (found.level != Level::possible && !found.accepted) coverage.fails();
+  }
+  for (const AuditedFile& file : report.files) {
+    if (!file.problem.empty() && !file.accepted) {
+      coverage.left_out(file.path, file.problem);
+    } else if (file.problem.empty() || !file.toolkits.empty()) {
+      coverage.passes();
+    } else {
+      coverage.accepted();
+    }
+  }
+  return coverage.status();
 }
 
 }  // namespace
@@ -64,7 +70,7 @@ void add_audit_command(Command& program) {
   command.option("--accept", "LIST", arguments->accept,
                  "Cases that are known to be there, and files that cannot be examined", true);
   command.option("--cases", "DIR", arguments->cases, "Your own cases, beside the suite's", false);
-  command.option("--sarif", "FILE", arguments->sarif, "Also write SARIF");
+  command.output("--sarif", arguments->sarif, "Also write SARIF");
   command.flag("--json", arguments->json, "Print JSON Lines, and nothing else");
   command.action([arguments] { return run_audit(*arguments); });
 }

@@ -21,7 +21,7 @@ struct BisectArguments {
   Strings libraries;
   std::string pattern;
   std::string timeout;
-  std::string pack;
+  OutputFile pack{Document::pack};
   bool installed = false;
   bool blame = false;
   bool culprit = false;
@@ -39,7 +39,7 @@ void check_bisect_arguments(const BisectArguments& given) {
   if (given.command.empty() && !(given.pattern + given.timeout).empty())
     throw Error("--pattern and --timeout are for a command; a case has its own");
   const size_t for_cases = matrix.archs.size() + matrix.kokkos.size() + matrix.flags.size() +
-                           given.records.size() + given.pack.size();
+                           given.records.size() + given.pack.name().size();
   if (!given.command.empty() && (for_cases > 0 || given.published))
     throw Error(
         "--arch, --kokkos, --flags, --records, --published and --pack-mixes are for a case; a "
@@ -48,7 +48,7 @@ void check_bisect_arguments(const BisectArguments& given) {
         "itself");
   if (given.culprit && given.command.empty())
     throw Error("--culprit is for a command; `curepro reduce` shrinks a case");
-  if (!given.pack.empty() && !given.blame) throw Error("--pack-mixes needs --blame");
+  if (given.pack.wanted() && !given.blame) throw Error("--pack-mixes needs --blame");
 }
 
 std::string bisect_command_line(const BisectArguments& given, const std::string& subject) {
@@ -70,7 +70,7 @@ std::string bisect_command_line(const BisectArguments& given, const std::string&
 }
 
 void pack_mixes(Context& context, CellRequest cell, const Bisection& result,
-                const BisectOptions& options, const std::string& arch, const std::string& file) {
+                const BisectOptions& options, const std::string& arch, const OutputFile& file) {
   if (result.transitions.empty())
     throw Error("there is no transition to blame; give the GPU machine's records with --records");
   CellRequests requests;
@@ -84,13 +84,13 @@ void pack_mixes(Context& context, CellRequest cell, const Bisection& result,
   say(
       fmt::format("{} holds {} mixes. Run it on the GPU machine, and then bisect again with "
                   "--blame --records ITS_RECORDS.",
-                  file, requests.size()));
+                  file.name(), requests.size()));
 }
 
-int run_bisection(BisectArguments& given) {
+ExitStatus run_bisection(BisectArguments& given) {
   check_bisect_arguments(given);
   MatrixOptions& matrix = given.matrix;
-  const std::string pack_arch = given.pack.empty() ? "" : matrix.take_pack_arch();
+  const std::string pack_arch = !given.pack.wanted() ? "" : matrix.take_pack_arch();
   const BisectOptions options{Range(matrix.cuda.empty() ? "*" : matrix.cuda), given.installed};
   Context context(matrix.run, console_notify());
   CellRequest cell = cross(matrix.axes({given.name.empty() ? Subject{} : select_one(given.name)},
@@ -111,7 +111,7 @@ int run_bisection(BisectArguments& given) {
   }
   Prober* prober = of_case ? of_case.get() : of_command.get();
   Bisection result = bisect(context, *prober, options);
-  if (!given.pack.empty()) {
+  if (given.pack.wanted()) {
     pack_mixes(context, cell, result, options, pack_arch, given.pack);
   } else {
     for (Transition& transition : result.transitions) {
@@ -131,7 +131,9 @@ int run_bisection(BisectArguments& given) {
   prober->finish();
   const auto judged =
       std::count_if(result.history.begin(), result.history.end(), std::mem_fn(&Stop::judged));
-  return judged >= 2 ? status::ok : status::nothing_measured;
+  Coverage coverage("release");
+  if (judged >= 2) coverage.passes(judged);
+  return coverage.status();
 }
 
 }  // namespace
@@ -159,7 +161,7 @@ void add_bisect_command(Command& program) {
   command.option("--records", "FILE", arguments->records,
                  "Also use these records, such as a pack's", false);
   command.flag("--published", arguments->published, "Also use the records that come with curepro");
-  command.option("--pack-mixes", "FILE", arguments->pack,
+  command.output("--pack-mixes", arguments->pack,
                  "With --blame and --arch: pack the mixes for a GPU elsewhere");
   arguments->matrix.add_build_options(command);
   command.action([arguments] { return run_bisection(*arguments); });

@@ -13,7 +13,7 @@ struct CheckArguments {
   bool strict = false;
 };
 
-int check_cases(const CheckArguments& given) {
+ExitStatus check_cases(const CheckArguments& given) {
   const Selection selection = select_leniently(given.cases);
   size_t errors = selection.errors.size();
   size_t warnings = 0;
@@ -28,7 +28,10 @@ int check_cases(const CheckArguments& given) {
   }
   print(fmt::format("{}: {}, {}\n", plural(cases.size() + selection.errors.size(), "case"),
                     plural(errors, "error"), plural(warnings, "warning")));
-  return errors > 0 || (given.strict && warnings > 0) ? status::error : status::ok;
+  if (errors > 0 || (given.strict && warnings > 0)) return ExitStatus::error();
+  Coverage coverage("case");
+  coverage.passes(cases.size());
+  return coverage.status();
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 namespace curepro {
 namespace {
 
-int free_space_used(bool results_too) {
+ExitStatus free_space_used(bool results_too) {
   const Lock no_install_meanwhile = lock_installs(console_notify());
   const Scratch sweeps_what_kills_left;
   // By name, since CUREPRO_HOME may be a folder that has a cache of someone else's.
@@ -31,7 +31,7 @@ int free_space_used(bool results_too) {
     freed -= tree_size(path);
   }
   print(fmt::format("freed {}\n", format_size(freed)));
-  return status::ok;
+  return Coverage::no_verdict_asked();
 }
 
 }  // namespace

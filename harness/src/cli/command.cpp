@@ -13,8 +13,27 @@ struct Command::Shared {
   Strings trailing;
   std::vector<const CLI::App*> taking_trailing;
   const CLI::App* chosen = nullptr;
-  std::function<int()> action;
+  std::function<ExitStatus()> action;
+  std::map<const CLI::Option*, OutputFile*> outputs;
+
+  void claim_outputs() const;
 };
+
+void Command::Shared::claim_outputs() const {
+  Strings others = trailing;
+  for (const CLI::Option* option : chosen->get_options()) {
+    if (!outputs.contains(option)) append(others, option->results());
+  }
+  Paths claimed;
+  for (const auto& [option, file] : outputs) {
+    if (option->count() == 0) continue;
+    const std::string& name = option->results().back();
+    file->claim(name, others);
+    if (name.empty() || name == "-" || (fs::exists(name) && !is_file(name))) continue;
+    if (has(claimed, real_path(name))) throw Error("{} is named for two documents", name);
+    claimed.push_back(real_path(name));
+  }
+}
 
 namespace {
 
@@ -72,16 +91,17 @@ int Command::main(int argc, char** argv, const std::string& about,
     std::reverse(arguments.begin(), arguments.end());
     app.parse(arguments);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? status::ok : status::error;
+    return (app.exit(error) == 0 ? Coverage::no_verdict_asked() : ExitStatus::error()).code();
   }
   if (!shared.action) {
     fmt::print(stderr, "{}", app.help());
-    return status::error;
+    return ExitStatus::error().code();
   }
   if (!shared.trailing.empty() && !has(shared.taking_trailing, shared.chosen)) {
     throw Error("`{}` takes nothing after --", shared.chosen->get_name());
   }
-  return shared.action();
+  shared.claim_outputs();
+  return shared.action().code();
 }
 
 Command Command::add(const std::string& name, const std::string& help) {
@@ -124,6 +144,13 @@ void Command::option(const std::string& names, const std::string& kind, Strings&
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
+void Command::output(const std::string& names, OutputFile& file, const std::string& help,
+                     bool required) {
+  const CLI::callback_t claimed_later = [](const CLI::results_t& /*given*/) { return true; };
+  shared_->outputs.emplace(
+      app_->add_option(names, claimed_later, help)->type_name("FILE")->required(required), &file);
+}
+
 void Command::operand(const std::string& name, std::string& value, const std::string& help,
                       bool required) {
   app_->add_option(name, value, help)->type_name("")->required(required);
@@ -140,7 +167,7 @@ void Command::trailing(Strings& words, const std::string& help) {
   app_->footer("After --: " + help);
 }
 
-void Command::action(std::function<int()> run) {
+void Command::action(std::function<ExitStatus()> run) {
   // A command's callback comes after that of its subcommand, which so goes first.
   app_->callback([shared = shared_, app = app_, run = std::move(run)] {
     if (shared->action) return;

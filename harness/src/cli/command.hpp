@@ -3,7 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "util/text.hpp"
+#include "results/output_file.hpp"
+#include "util/coverage.hpp"
 
 namespace CLI {
 class App;
@@ -11,14 +12,6 @@ class Option;
 }  // namespace CLI
 
 namespace curepro {
-
-/// Exit statuses. They are public.
-namespace status {
-constexpr int ok = 0;
-constexpr int failing_verdict = 1;
-constexpr int error = 2;
-constexpr int nothing_measured = 77;
-}  // namespace status
 
 /// The part of CLI11 that the commands use, so that only one file has to compile it.
 class Command {
@@ -36,13 +29,16 @@ class Command {
   /// May be given again and again; `commas` also splits each value.
   void option(const std::string& names, const std::string& kind, Strings& values,
               const std::string& help, bool commas);
+  /// Names a file to write, which is claimed before the action starts.
+  void output(const std::string& names, OutputFile& file, const std::string& help,
+              bool required = false);
   void operand(const std::string& name, std::string& value, const std::string& help,
                bool required = true);
   void operands(const std::string& name, Strings& values, const std::string& help,
                 bool required = false);
   /// What follows `--`, untouched.
   void trailing(Strings& words, const std::string& help);
-  void action(std::function<int()> run);
+  void action(std::function<ExitStatus()> run);
 
   /// What a man page or a completion script needs to know.
   struct Outline {

@@ -8,7 +8,7 @@
 namespace curepro {
 namespace {
 
-int print_diagnoses(bool json) {
+ExitStatus print_diagnoses(bool json) {
   const std::string margin(16, ' ');
   for (const Diagnosis& item : check_machine()) {
     const bool lacks = !item.lack.empty();
@@ -26,7 +26,7 @@ int print_diagnoses(bool json) {
       print(printable(wrap(item.lack, pad("  lack", margin.size()), margin) +
                       pad("  fix", margin.size()) + item.remedy + '\n'));
   }
-  return status::ok;
+  return Coverage::no_verdict_asked();
 }
 
 }  // namespace

@@ -30,11 +30,10 @@ Records records_for_export(const ExportArguments& given, const Subject& subject)
   return measurements_for(as_written, std::move(records), context);
 }
 
-int export_case(const ExportArguments& given) {
+ExitStatus export_case(const ExportArguments& given) {
   const Subject subject = select_one(given.name);
-  const fs::path folder = given.folder.empty() ? subject.name() + "-report" : given.folder;
-  require_no_files_at(folder);
-  require_outside_cases(folder);
+  const OutputFolder folder(given.folder.empty() ? subject.name() + "-report" : given.folder);
+  require_outside_cases(folder.path());
 
   const Records records = records_for_export(given, subject);
   Files files = subject.owner->files;
@@ -44,9 +43,10 @@ int export_case(const ExportArguments& given) {
   };
   add("reproduce.sh", {reproduce_script(subject, records), FileMode::executable});
   add("REPORT.md", {export_report(subject, records)});
-  write_folder_atomically(folder, files);
-  print(fmt::format("Wrote the sources, reproduce.sh and REPORT.md to {}.\n", folder.string()));
-  return status::ok;
+  folder.write(files);
+  print(fmt::format("Wrote the sources, reproduce.sh and REPORT.md to {}.\n",
+                    folder.path().string()));
+  return Coverage::no_verdict_asked();
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "workflow/project/guards.hpp"
+#include "workflow/guards/guards.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -13,7 +13,7 @@ struct GuardsArguments {
   Strings paths;
   std::string cuda;
   Strings accept;
-  std::string sarif;
+  OutputFile sarif{Document::sarif};
   bool all = false;
   bool json = false;
 };
@@ -31,7 +31,7 @@ void accept_guards(const Strings& accepted, GuardReport& report) {
   }
 }
 
-int run_guards(const GuardsArguments& given) {
+ExitStatus run_guards(const GuardsArguments& given) {
   const Range supported(given.cuda);
   if (!any_of(all_versions(),
               [&](auto& version) { return supported.contains(version) != Truth::no; }))
@@ -41,13 +41,15 @@ int run_guards(const GuardsArguments& given) {
   accept_guards(given.accept, report);
   print(given.json ? guards_json(report) : guards_text(report, given.all));
   if (given.json) say(trim(guards_count(report)));
-  if (!given.sarif.empty()) write_atomically(given.sarif, guards_sarif(report));
-  if (any_of(report.guards, [](auto& guard) { return guard.is_finding() && !guard.accepted; }))
-    return status::failing_verdict;
-  const bool is_in_doubt = any_of(report.guards, [](auto& guard) {
-    return guard.status == GuardStatus::unknown && !guard.accepted;
-  });
-  return is_in_doubt || report.files == 0 ? status::nothing_measured : status::ok;
+  given.sarif.write([&] { return guards_sarif(report); });
+  Coverage coverage("file");
+  coverage.passes(report.files);
+  for (const Guard& guard : report.guards) {
+    if (guard.accepted) continue;
+    if (guard.is_finding()) coverage.fails();
+    if (guard.status == GuardStatus::unknown) coverage.left_out(guard.file, "it is unknown");
+  }
+  return coverage.status();
 }
 
 }  // namespace
@@ -62,7 +64,7 @@ void add_guards_command(Command& program) {
   command.flag("--all", arguments->all, "Also list the live ones");
   command.option("--accept", "LIST", arguments->accept,
                  "Those that are known, as FILE:LINE, FILE or a folder", true);
-  command.option("--sarif", "FILE", arguments->sarif, "Also write SARIF");
+  command.output("--sarif", arguments->sarif, "Also write SARIF");
   command.flag("--json", arguments->json, "Print JSON Lines, and nothing else");
   command.action([arguments] { return run_guards(*arguments); });
 }

@@ -17,7 +17,7 @@ void add_probe_command(Command& program) {
   command.flag("--exercise", *exercise, "Also use the first GPU");
   command.action([exercise] {
     print('\n' + to_text(probe_driver(*exercise ? Probe::use_first_gpu : Probe::list)) + '\n');
-    return status::ok;
+    return Coverage::no_verdict_asked();
   });
 }
 
@@ -28,10 +28,11 @@ void add_split_nvcc_command(Command& program) {
   command.trailing(arguments->second, "nvcc's arguments");
   command.action([arguments] {
     try {
-      return run_split_nvcc(arguments->first, arguments->second);
+      // The status is nvcc's, and no verdict of ours.
+      std::exit(run_split_nvcc(arguments->first, arguments->second));
     } catch (const Error& error) {
       say(fmt::format("curepro's stand-in nvcc: {}", error.what()));
-      return status::error;
+      return ExitStatus::error();
     }
   });
 }
@@ -76,7 +77,7 @@ void add_ctest_command(Command& program) {
     arguments->options.order_file = arguments->order_file;
     take_choosing_options(arguments->options);
     print(ctest_script(arguments->options));
-    return status::ok;
+    return Coverage::no_verdict_asked();
   });
 }
 

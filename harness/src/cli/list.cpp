@@ -42,7 +42,7 @@ Json listed_subject(const Subject& subject) {
       {"folder", owner.folder}};
 }
 
-int list_cases(const ListArguments& arguments) {
+ExitStatus list_cases(const ListArguments& arguments) {
   const Selection selection = select_leniently(arguments.cases);
   for (const std::string& error : selection.errors) say("curepro: " + error);
   std::vector<Strings> rows{{"case", "kind", "impact", "needs", "affects"}};
@@ -57,7 +57,7 @@ int list_cases(const ListArguments& arguments) {
     if (arguments.json) print(to_text(listed_subject(subject)) + '\n');
   }
   if (!arguments.json && rows.size() > 1) print(printable(align_columns(rows)));
-  return selection.errors.empty() ? status::ok : status::error;
+  return selection.errors.empty() ? Coverage::no_verdict_asked() : ExitStatus::error();
 }
 
 }  // namespace

@@ -93,12 +93,12 @@ complete -o default -F _curepro curepro
 void add_manual_commands(Command& program) {
   program.add("man-page", "").action([program] {
     print(man_page(program.outline_of_program()));
-    return status::ok;
+    return Coverage::no_verdict_asked();
   });
   program.add("completion", "Print the script that completes commands in bash and zsh")
       .action([program] {
         print(bash_completion(program.outline_of_program()));
-        return status::ok;
+        return Coverage::no_verdict_asked();
       });
 }
 

@@ -52,7 +52,7 @@ NewCase requested_case(const NewArguments& given, Context& context) {
   return request;
 }
 
-int write_new_case(const NewArguments& given) {
+ExitStatus write_new_case(const NewArguments& given) {
   if (is_file(given.folder))
     throw Error("{} is a file; the first argument is the folder to write the case to",
                 given.folder);
@@ -79,7 +79,7 @@ int write_new_case(const NewArguments& given) {
   for (const std::string& remark : outside_references(*read_case(request.folder)))
     print(wrap(remark, "Warning: ", "  "));
   print("Fill in the TODOs of its README.md.\n");
-  return status::ok;
+  return Coverage::no_verdict_asked();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/matrix_options.hpp"
+#include "cli/verdict_options.hpp"
 #include "model/arch.hpp"
 #include "report/terminal.hpp"
 #include "results/merge.hpp"
@@ -19,10 +20,10 @@ struct PackArguments {
   CellOptions cells;
   MatrixOptions matrix;
   Strings measured;
-  std::string output;
+  OutputFile output{Document::pack};
 };
 
-int make_pack(PackArguments& arguments) {
+ExitStatus make_pack(PackArguments& arguments) {
   MatrixOptions& matrix = arguments.matrix;
   const std::string arch = matrix.take_pack_arch();
   if (matrix.run.repeat > 0) throw Error("give --repeat when you run the pack");
@@ -37,9 +38,8 @@ int make_pack(PackArguments& arguments) {
   std::erase_if(requests, [&](const CellRequest& request) { return known.finished(request); });
   if (requests.empty()) {
     say("curepro: this selection has no cell, so no pack is written");
-    return status::nothing_measured;
+    return ExitStatus::could_not_tell();
   }
-  make_folders(fs::path(arguments.output).parent_path());
   Records settled = write_pack(context, requests, arch, arguments.output);
   sort_records(settled);
   for (const Record& record : matrix.json ? settled : Records{}) print(record_line(record) + '\n');
@@ -48,12 +48,13 @@ int make_pack(PackArguments& arguments) {
             return repeat_command(matrix, subjects, record);
           }));
   }
-  say(fmt::format("{} holds {} in {}. On the GPU machine: sh {}", arguments.output,
-                  plural(requests.size(), "cell"), format_size(fs::file_size(arguments.output)),
-                  shell_quote(fs::path(arguments.output).filename().native())));
-  return any_of(settled, [](const Record& record) { return FailPolicy{}.fails(record); })
-             ? status::failing_verdict
-             : status::ok;
+  const fs::path file = arguments.output.name();
+  say(fmt::format("{} holds {} in {}. On the GPU machine: sh {}", file.string(),
+                  plural(requests.size(), "cell"), format_size(tree_size(real_path(file))),
+                  shell_quote(file.filename().native())));
+  Coverage coverage = coverage_of(settled, {});
+  coverage.passes(requests.size() - settled.size());
+  return coverage.status();
 }
 
 }  // namespace
@@ -67,7 +68,7 @@ void add_pack_command(Command& program) {
   arguments->matrix.add_build_options(command);
   command.option("--except", "RECORDS", arguments->measured,
                  "Leave out the cells that these records have measured already", false);
-  command.option("-o,--output", "FILE", arguments->output, "The pack to write", true);
+  command.output("-o,--output", arguments->output, "The pack to write", true);
   command.action([arguments] { return make_pack(*arguments); });
 }
 

@@ -79,8 +79,8 @@ void ProjectOptions::add_to(Command& parent) {
   parent.flag("--per-file", per_file, "With --project: list each file, and not each cause");
   parent.flag("--resources", resources,
               "With --project: also say which kernels get more registers, stack or spills");
-  parent.option("--junit", "FILE", junit, "With --project or a command: also write JUnit XML");
-  parent.option("--markdown", "FILE", markdown, "The same, as Markdown");
+  parent.output("--junit", junit, "With --project or a command: also write JUnit XML");
+  parent.output("--markdown", markdown, "The same, as Markdown");
   parent.option("--with", "LIST", libraries,
                 "The libraries that each toolkit has to have, such as cublas,nvrtc", true);
   parent.option("--timeout", "TIME", timeout,
@@ -98,7 +98,7 @@ void ProjectOptions::check(const MatrixOptions& matrix, const Strings& accepted)
       (!only.empty() || !shard.empty() || slurm.wanted || (per_file && command.empty())))
     throw Error("--only, --per-file, --shard and --slurm need --project");
   if (database.empty() && resources) throw Error("--resources needs --project");
-  if (!wanted() && !(junit + markdown + join(libraries, "")).empty())
+  if (!wanted() && (junit.wanted() || markdown.wanted() || !libraries.empty()))
     throw Error("--junit, --markdown and --with need --project, or a command after --");
   if (command.empty() && !timeout.empty()) throw Error("--timeout is for a command");
   if (slurm.wanted && !shard.empty())
@@ -117,16 +117,10 @@ void ProjectOptions::check(const MatrixOptions& matrix, const Strings& accepted)
     if (!is_file(file) && !any_of(read_compile_commands(database), is_it))
       throw Error("with --project, --accept takes source files, and there is no {}", file);
   }
-  // Before the work, which may take hours.
-  for (const std::string& file : {junit, markdown}) {
-    if (file.empty()) continue;
-    if (is_folder(file)) throw Error("{} is a folder", file);
-    make_folders(fs::absolute(file).parent_path());
-  }
 }
 
-int ProjectOptions::run(Context& context, const MatrixOptions& matrix, const Axes& axes,
-                        const Strings& accepted, const std::string& title) const {
+ExitStatus ProjectOptions::run(Context& context, const MatrixOptions& matrix, const Axes& axes,
+                               const Strings& accepted, const std::string& title) const {
   ProjectChanges changes;
   if (command.empty()) {
     changes = compare_database(*this, context, matrix, axes);
@@ -153,13 +147,20 @@ int ProjectOptions::run(Context& context, const MatrixOptions& matrix, const Axe
   }
   const ResourceChanges costs = compare_resources(changes.files);
   if (resources) print(matrix.json ? resource_changes_json(costs) : resource_changes_text(costs));
-  if (!junit.empty()) write_atomically(junit, project_junit(changes));
-  if (!markdown.empty())
-    write_atomically(markdown, project_markdown(changes, axes.subjects, title) +
-                                   (resources ? resource_changes_markdown(costs) : ""));
-  if (changes.files.empty()) return status::nothing_measured;
-  return all_of(changes.files, std::mem_fn(&FileOutcome::passes)) ? status::ok
-                                                                  : status::failing_verdict;
+  junit.write([&] { return project_junit(changes); });
+  markdown.write([&] {
+    return project_markdown(changes, axes.subjects, title) +
+           (resources ? resource_changes_markdown(costs) : "");
+  });
+  Coverage coverage("file");
+  for (const FileOutcome& file : changes.files) {
+    if (file.passes()) {
+      coverage.passes();
+    } else {
+      coverage.fails();
+    }
+  }
+  return coverage.status();
 }
 
 }  // namespace curepro

@@ -12,8 +12,8 @@ struct ProjectOptions {
   Strings libraries;
   std::string timeout;
   std::string shard;
-  std::string junit;
-  std::string markdown;
+  OutputFile junit{Document::junit};
+  OutputFile markdown{Document::markdown};
   std::string outcomes;  ///< where a Slurm task leaves its own
   bool per_file = false;
   bool resources = false;
@@ -24,8 +24,8 @@ struct ProjectOptions {
   /// Throws Error for an option that does not go with the others, before anything is installed.
   void check(const MatrixOptions& matrix, const Strings& accepted) const;
   /// Compares the two toolkits of `axes`, reports, and returns the exit status.
-  int run(Context& context, const MatrixOptions& matrix, const Axes& axes, const Strings& accepted,
-          const std::string& title) const;
+  ExitStatus run(Context& context, const MatrixOptions& matrix, const Axes& axes,
+                 const Strings& accepted, const std::string& title) const;
 };
 
 }  // namespace curepro

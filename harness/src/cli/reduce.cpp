@@ -14,7 +14,7 @@ struct ReduceArguments {
   std::string time;
 };
 
-int reduce(const ReduceArguments& given) {
+ExitStatus reduce(const ReduceArguments& given) {
   const Subject subject = select_one(given.name);
   const double seconds = given.time.empty() ? 0 : parse_seconds(given.time);
 
@@ -30,7 +30,7 @@ int reduce(const ReduceArguments& given) {
     print(result.ran_out_of_time
               ? "The time ran out before anything was taken out; the case is as it was.\n"
               : "Nothing can be taken out; the case is as it was.\n");
-    return status::ok;
+    return Coverage::no_verdict_asked();
   }
   print(fmt::format("Reduced from {} to {} bytes, after {}. The original is in {}.\n",
                     result.bytes_before, result.bytes_after, plural(result.candidates, "candidate"),
@@ -41,7 +41,7 @@ int reduce(const ReduceArguments& given) {
   if (!result.no_longer_measured.empty())
     print(fmt::format("No longer measured, until `curepro update`: {}\n",
                       join(result.no_longer_measured, " ")));
-  return status::ok;
+  return Coverage::no_verdict_asked();
 }
 
 }  // namespace

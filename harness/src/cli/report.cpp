@@ -22,12 +22,12 @@ struct ReportArguments {
   Strings records;
   Strings cases;
   Strings compare;
-  std::string html;
-  std::string junit;
-  std::string svg;
-  std::string summary;
-  std::string catalogue;
-  std::string markdown;
+  OutputFile html{Document::html};
+  OutputFile junit{Document::junit};
+  OutputFile svg{Document::svg};
+  OutputFile summary{Document::svg};
+  OutputFile catalogue{Document::catalogue};
+  OutputFile markdown{Document::markdown};
   VerdictOptions verdicts;
   bool gate = false;
   bool published = false;
@@ -54,8 +54,9 @@ Records records_to_report(const ReportArguments& given, size_t& unread) {
   return records;
 }
 
-int print_differences(const ReportArguments& given, const Records& records,
-                      const Subjects& subjects, const FailPolicy& policy) {
+/// Returns how many of them fail.
+size_t print_differences(const ReportArguments& given, const Records& records,
+                         const Subjects& subjects, const FailPolicy& policy) {
   const Records earlier =
       merged_records(read_records({given.compare.begin(), given.compare.end()}, console_notify()),
                      subjects, Prefer::attempt);
@@ -79,12 +80,9 @@ int print_differences(const ReportArguments& given, const Records& records,
                     (after != nullptr ? wrap(seen_text(*after), "    ", "    ") : "")));
   }
   if (!given.json) print(plural(differences.size(), "cell") + " changed\n");
-  return any_of(differences,
-                [&](auto& cell) {
-                  return cell.after == nullptr ? given.gate : policy.fails(*cell.after);
-                })
-             ? status::failing_verdict
-             : status::ok;
+  return std::ranges::count_if(differences, [&](auto& cell) {
+    return cell.after == nullptr ? given.gate : policy.fails(*cell.after);
+  });
 }
 
 void print_matrix(const Records& records, const Overview& overview, const FailPolicy& policy) {
@@ -109,31 +107,22 @@ void print_matrix(const Records& records, const Overview& overview, const FailPo
         wrap(name + " on " + join(builds, ", "), "stale, since the case has changed: ", "  ")));
 }
 
-/// True if any was asked for. "-" is standard output.
+/// True if any was asked for.
 bool write_documents(const ReportArguments& given, const Records& records, const Subjects& subjects,
                      const Overview& measured, const FailPolicy& policy) {
-  const Strings files{given.html,      given.svg,   given.summary,
-                      given.catalogue, given.junit, given.markdown};
-  for (const std::string& file : files) {
-    if (!file.empty() && file != "-") require_place_for_output(file);
-  }
-  const auto write = [](const std::string& file, const std::function<std::string()>& make) {
-    if (file == "-") return print(make());
-    // A pipe or a device has to be written to, and not replaced.
-    if (fs::exists(file) && !is_file(file)) return write_file(file, make());
-    if (!file.empty()) write_atomically(real_path(file), make());
-  };
-  write(given.html, [&] { return html_page(Overview(records, subjects).add_unmeasured()); });
-  write(given.svg, [&] { return matrix_svg(measured); });
-  write(given.summary, [&] { return summary_svg(measured); });
-  write(given.catalogue, [&] { return catalogue_json(measured, subjects); });
-  write(given.junit, [&] { return junit_xml(records, measured, policy); });
-  write(given.markdown, [&] { return matrix_markdown(records, measured, policy); });
-  return !join(files, "").empty();
+  given.html.write([&] { return html_page(Overview(records, subjects).add_unmeasured()); });
+  given.svg.write([&] { return matrix_svg(measured); });
+  given.summary.write([&] { return summary_svg(measured); });
+  given.catalogue.write([&] { return catalogue_json(measured, subjects); });
+  given.junit.write([&] { return junit_xml(records, measured, policy); });
+  given.markdown.write([&] { return matrix_markdown(records, measured, policy); });
+  return any_of(std::array{&given.html, &given.svg, &given.summary, &given.catalogue, &given.junit,
+                           &given.markdown},
+                std::mem_fn(&OutputFile::wanted));
 }
 
 /// As `run` would have exited. A stale record has judged nothing of the case as it is now.
-int gate_status(Records records, const Overview& overview, const FailPolicy& policy) {
+Coverage gate_coverage(Records records, const Overview& overview, const FailPolicy& policy) {
   const size_t cells = records.size();
   std::erase_if(records, [&](const Record& record) {
     return overview.is_stale(record) && !policy.fails(record);
@@ -141,10 +130,12 @@ int gate_status(Records records, const Overview& overview, const FailPolicy& pol
   if (records.size() < cells)
     say(fmt::format("warning: {} of {} are stale, and do not count as passed",
                     cells - records.size(), plural(cells, "cell")));
-  return exit_status(records, policy);
+  Coverage coverage = coverage_of(records, policy);
+  coverage.accepted(cells - records.size());
+  return coverage;
 }
 
-int make_report(ReportArguments& given) {
+ExitStatus make_report(ReportArguments& given) {
   given.gate = given.gate || given.verdicts.strict || !given.verdicts.fail_on.empty();
   const FailPolicy policy = given.verdicts.policy();
   size_t unread = 0;
@@ -156,7 +147,7 @@ int make_report(ReportArguments& given) {
   for (const std::string& gap : gaps) say("warning: " + gap);
   // What a CI job reads is about the last run, and an earlier success must not stand in for it.
   const bool for_ci =
-      given.gate || !given.compare.empty() || !(given.junit + given.markdown).empty();
+      given.gate || !given.compare.empty() || given.junit.wanted() || given.markdown.wanted();
   records = merged_records(std::move(records), selection.subjects,
                            for_ci ? Prefer::attempt : Prefer::measurement);
   const Overview measured(records, selection.subjects);
@@ -167,16 +158,21 @@ int make_report(ReportArguments& given) {
   for (const Subject& row : any_of(records, is_intermittent) ? selection.subjects : Subjects{})
     require_runs(row, records);
   const bool wrote = write_documents(given, records, selection.subjects, measured, policy);
-  int result = given.gate ? gate_status(records, measured, policy) : status::ok;
+  Coverage coverage = given.gate ? gate_coverage(records, measured, policy) : Coverage("cell");
   if (!given.compare.empty()) {
-    if (print_differences(given, records, selection.subjects, policy) != status::ok)
-      result = status::failing_verdict;
+    coverage.fails(print_differences(given, records, selection.subjects, policy));
   } else if (given.json) {
     for (const Record& record : records) print(record_line(record) + '\n');
   } else if (!wrote) {
     print_matrix(records, measured, policy);
   }
-  return given.gate && (!gaps.empty() || unread > 0) ? status::failing_verdict : result;
+  if (!given.gate) {
+    coverage.passes(records.size());
+    return coverage.status();
+  }
+  for (const std::string& gap : gaps) coverage.left_out("a shard", gap);
+  if (unread > 0) coverage.left_out(plural(unread, "record"), "torn, or of a later release");
+  return coverage.status(ExitStatus::failing());
 }
 
 }  // namespace
@@ -190,13 +186,13 @@ void add_report_command(Command& program) {
   command.flag("--published", arguments->published, "Take the results that come with curepro");
   command.option("--cases", "DIR", arguments->cases,
                  "The cases that the records are of (default: the suite)", false);
-  command.option("--html", "FILE", arguments->html, "Write one self-contained page");
-  command.option("--junit", "FILE", arguments->junit, "Write JUnit XML");
-  command.option("--markdown", "FILE", arguments->markdown, "Write a summary for CI");
-  command.option("--svg", "FILE", arguments->svg, "Write a picture of the matrix");
-  command.option("--summary-svg", "FILE", arguments->summary,
+  command.output("--html", arguments->html, "Write one self-contained page");
+  command.output("--junit", arguments->junit, "Write JUnit XML");
+  command.output("--markdown", arguments->markdown, "Write a summary for CI");
+  command.output("--svg", arguments->svg, "Write a picture of the matrix");
+  command.output("--summary-svg", arguments->summary,
                  "Write a picture that counts the bugs of each toolchain");
-  command.option("--catalogue", "FILE", arguments->catalogue,
+  command.output("--catalogue", arguments->catalogue,
                  "Write the cases, their ranges and their measurements as one JSON file");
   command.option("--compare", "RECORDS", arguments->compare,
                  "List what has changed since this earlier run", false);

@@ -158,7 +158,7 @@ Finished run_pack(RunArguments& arguments, Context& context) {
   return finished;
 }
 
-int run_cells(RunArguments& arguments) {
+ExitStatus run_cells(RunArguments& arguments) {
   const FailPolicy policy = arguments.verdicts.policy();
   arguments.matrix.run.require = parse_name<Require>(arguments.require);
   if (!arguments.slurm.wanted) arguments.slurm.require_unused();
@@ -177,7 +177,7 @@ int run_cells(RunArguments& arguments) {
     print(matrix_text(records, policy, colour_wanted()) +
           findings_text(records, policy, finished.repeat));
   }
-  return exit_status(records, policy);
+  return coverage_of(records, policy).status();
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ const Record& most_telling(const Records& records) {
                            [&](auto& a, auto& b) { return rank(a) < rank(b); });
 }
 
-int show_case(const ShowArguments& arguments) {
+ExitStatus show_case(const ShowArguments& arguments) {
   const Subject subject = select_one(arguments.name);
   const Range range(arguments.cuda);
   const Subjects rows =
@@ -42,7 +42,7 @@ int show_case(const ShowArguments& arguments) {
   records = merge_records(std::move(records));
   if (arguments.json) {
     for (const Record& record : records) print(record_line(record) + '\n');
-    return status::ok;
+    return Coverage::no_verdict_asked();
   }
   print(case_text(*subject.owner) + '\n');
   if (records.empty()) {
@@ -51,7 +51,7 @@ int show_case(const ShowArguments& arguments) {
     print("Last results here\n" + matrix_text(records, {}, colour_wanted()) + '\n' +
           observations_text(most_telling(records)));
   }
-  return status::ok;
+  return Coverage::no_verdict_asked();
 }
 
 }  // namespace

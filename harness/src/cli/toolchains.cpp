@@ -64,7 +64,7 @@ void print_toolkits(const Toolkits& toolkits, bool json) {
                           libraries_of_all + problems));
 }
 
-int list_available(const ToolchainArguments& arguments) {
+ExitStatus list_available(const ToolchainArguments& arguments) {
   const Range range(arguments.range);
   if (distinct_releases(range).empty()) throw Error("no known release is {}", arguments.range);
   const Toolkits here = load_toolkits(console_notify());
@@ -93,27 +93,27 @@ int list_available(const ToolchainArguments& arguments) {
           '\n');
   }
   if (!arguments.json) print(align_columns(rows));
-  return status::ok;
+  return Coverage::no_verdict_asked();
 }
 
 /// One failure does not keep the other operands from being served.
-int for_each_operand(const ToolchainArguments& arguments,
-                     const std::function<void(const std::string&, Toolkits&)>& serve) {
+ExitStatus for_each_operand(const ToolchainArguments& arguments,
+                            const std::function<void(const std::string&, Toolkits&)>& serve) {
   Toolkits served;
-  int result = status::ok;
+  ExitStatus result = Coverage::no_verdict_asked();
   for (const std::string& operand : arguments.operands) {
     try {
       serve(operand, served);
     } catch (const Error& error) {
       say("curepro: " + trim(error.what()));
-      result = status::error;
+      result = ExitStatus::error();
     }
   }
   if (!served.empty()) print_toolkits(served, arguments.json);
   return result;
 }
 
-int add_toolkits(const ToolchainArguments& arguments) {
+ExitStatus add_toolkits(const ToolchainArguments& arguments) {
   LocalMachine machine(console_notify(), arguments.pass_env);
   return for_each_operand(arguments, [&](const std::string& place, Toolkits& added) {
     Toolkit toolkit = toolkit_at(place);
@@ -149,7 +149,7 @@ ToolkitPtr toolkit_to_add_to(const std::string& request, LocalMachine& machine) 
   return is_one_version(range) && !fitting.empty() ? fitting.back() : nullptr;
 }
 
-int print_home(const ToolchainArguments& arguments) {
+ExitStatus print_home(const ToolchainArguments& arguments) {
   LocalMachine machine(console_notify(), {});
   const ToolkitPtr toolkit = find_toolkit(arguments.range);
   if (!toolkit->damage.empty()) throw Error("{} is damaged: {}", toolkit->name, toolkit->damage);
@@ -158,10 +158,10 @@ int print_home(const ToolchainArguments& arguments) {
   print(cuda_home(toolchain, machine.libraries(*toolkit), cache_path(CachePart::cuda_homes))
             .string() +
         '\n');
-  return status::ok;
+  return Coverage::no_verdict_asked();
 }
 
-int install_toolkits(const ToolchainArguments& arguments) {
+ExitStatus install_toolkits(const ToolchainArguments& arguments) {
   parse_library_names(arguments.libraries);
   if (arguments.runtime && arguments.libraries.empty()) throw Error("--runtime needs --with");
   LocalMachine machine(console_notify(), {});
@@ -182,7 +182,7 @@ int install_toolkits(const ToolchainArguments& arguments) {
   });
 }
 
-int remove_toolkits(const ToolchainArguments& arguments) {
+ExitStatus remove_toolkits(const ToolchainArguments& arguments) {
   return for_each_operand(arguments, [&](const std::string& name, Toolkits& /*none*/) {
     const ToolkitPtr toolkit = find_toolkit(name);
     const bool deleted = remove_toolkit(toolkit->name, console_notify());
@@ -199,7 +199,8 @@ int remove_toolkits(const ToolchainArguments& arguments) {
 void add_toolchains_command(Command& program) {
   auto arguments = std::make_shared<ToolchainArguments>();
   Command group = program.add("toolchains", "List, add, install and remove CUDA toolkits");
-  const auto add = [&](const char* name, const char* help, int (*run)(const ToolchainArguments&)) {
+  const auto add = [&](const char* name, const char* help,
+                       ExitStatus (*run)(const ToolchainArguments&)) {
     Command command = group.add(name, help);
     if (run != remove_toolkits && run != print_home)
       command.flag("--json", arguments->json, "Print JSON Lines, and nothing else");
@@ -208,7 +209,7 @@ void add_toolchains_command(Command& program) {
   };
   add("list", "The toolkits that are here", [](const ToolchainArguments& given) {
     print_toolkits(load_toolkits(console_notify()), given.json);
-    return status::ok;
+    return Coverage::no_verdict_asked();
   });
   add("available", "Every known release, and who offers it", list_available)
       .operand("RANGE", arguments->range, "Only these releases", false);

@@ -36,7 +36,7 @@ std::vector<Sample> sample_sources(const TryArguments& given, Context& context) 
   return samples;
 }
 
-int try_sources(const TryArguments& given) {
+ExitStatus try_sources(const TryArguments& given) {
   Context context(given.matrix.run, console_notify());
   std::vector<Sample> samples = sample_sources(given, context);
   for (Sample& sample : samples) {
@@ -50,11 +50,17 @@ int try_sources(const TryArguments& given) {
   } else {
     print(samples_text(samples, known) + resource_table(samples));
   }
-  const auto fails = [](const Sample& sample) {
-    return sample.failure || (!sample.correct() && sample.record.verdict == Verdict::broken);
-  };
-  if (any_of(samples, fails)) return status::failing_verdict;
-  return any_of(samples, std::mem_fn(&Sample::correct)) ? status::ok : status::nothing_measured;
+  Coverage coverage("toolchain");
+  for (const Sample& sample : samples) {
+    if (sample.correct()) {
+      coverage.passes();
+    } else if (sample.failure || sample.record.verdict == Verdict::broken) {
+      coverage.fails();
+    } else {
+      coverage.accepted();
+    }
+  }
+  return coverage.status();
 }
 
 }  // namespace

@@ -24,10 +24,10 @@ Records records_for_update(const UpdateArguments& given, const Subjects& subject
   return run_matrix(context, requests, record_sink(requests.size()));
 }
 
-int update_cases(const UpdateArguments& given) {
+ExitStatus update_cases(const UpdateArguments& given) {
   const Selection selection = select_cases(given.cases);
   const Records records = records_for_update(given, selection.subjects);
-  int result = status::ok;
+  Coverage coverage("case");
   size_t measured = 0;
   for (const CasePtr& owner : selection.cases()) {
     CaseEditor editor(*owner);
@@ -49,12 +49,18 @@ int update_cases(const UpdateArguments& given) {
             : fmt::format("{}: {}\n", owner->name,
                           any_measured ? "nothing to change" : "nothing was measured"));
     for (const std::string& problem : problems) say("curepro: " + problem);
-    if (!problems.empty()) result = status::failing_verdict;
+    if (!problems.empty()) {
+      coverage.fails();
+    } else if (any_measured) {
+      coverage.passes();
+    } else {
+      coverage.accepted();
+    }
     measured += any_measured ? 1 : 0;
   }
   say(fmt::format("{} of {} had measurements to go by", measured,
                   plural(selection.cases().size(), "case")));
-  return result == status::ok && measured == 0 ? status::nothing_measured : result;
+  return coverage.status();
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "workflow/project/upgrade.hpp"
+#include "workflow/upgrade/upgrade.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -20,8 +20,8 @@ struct UpgradeArguments {
   bool measure = false;
 };
 
-int upgrade_suite(const UpgradeArguments& given, Context& context, const Axes& axes,
-                  const Strings& accepted) {
+ExitStatus upgrade_suite(const UpgradeArguments& given, Context& context, const Axes& axes,
+                         const Strings& accepted) {
   Records records = given.matrix.known_records(given.records);
   Records unsettled;
   bool measured_nothing = false;
@@ -47,11 +47,13 @@ int upgrade_suite(const UpgradeArguments& given, Context& context, const Axes& a
   print(given.matrix.json ? upgrade_json(changes) : upgrade_text(changes));
   const bool nothing_told =
       all_of(changes, [](auto& change) { return change.shift == Shift::unknown; });
-  if (!fails && (measured_nothing || nothing_told)) return status::nothing_measured;
-  return fails ? status::failing_verdict : status::ok;
+  Coverage coverage("row");
+  if (fails) coverage.fails();
+  if (!measured_nothing && !nothing_told) coverage.passes(changes.size());
+  return coverage.status();
 }
 
-int run_upgrade(const UpgradeArguments& given) {
+ExitStatus run_upgrade(const UpgradeArguments& given) {
   const Subjects subjects = select_cases(given.cases).subjects;
   given.project.check(given.matrix, given.accept);
   const Strings rows = given.project.wanted() ? Strings{} : rows_named(given.accept, subjects);

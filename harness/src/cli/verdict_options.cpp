@@ -18,12 +18,18 @@ FailPolicy VerdictOptions::policy() const {
   return result;
 }
 
-int exit_status(const Records& records, const FailPolicy& policy) {
-  if (any_of(records, [&](const Record& record) { return policy.fails(record); }))
-    return status::failing_verdict;
-  const bool any_measured =
-      any_of(records, [](const Record& record) { return is_measurement(record.verdict); });
-  return any_measured ? status::ok : status::nothing_measured;
+Coverage coverage_of(const Records& records, const FailPolicy& policy) {
+  Coverage coverage("cell");
+  for (const Record& record : records) {
+    if (policy.fails(record)) {
+      coverage.fails();
+    } else if (is_measurement(record.verdict)) {
+      coverage.passes();
+    } else {
+      coverage.accepted();
+    }
+  }
+  return coverage;
 }
 
 }  // namespace curepro

@@ -14,6 +14,7 @@ struct VerdictOptions {
   FailPolicy policy() const;
 };
 
-int exit_status(const Records& records, const FailPolicy& policy);
+/// A cell that is skipped or inconclusive is accepted, unless `policy` or --require says otherwise.
+Coverage coverage_of(const Records& records, const FailPolicy& policy);
 
 }  // namespace curepro

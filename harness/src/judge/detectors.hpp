@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/build_log.hpp"
-#include "compiler/source_reader.hpp"
+#include "source/source_reader.hpp"
 
 namespace curepro {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/audit.hpp"
+#include "workflow/audit/report.hpp"
 
 namespace curepro {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/guard.hpp"
+#include "workflow/guards/guard.hpp"
 
 namespace curepro {
 

@@ -35,13 +35,6 @@ void shorten_outputs(Record& record, size_t limit) {
 // A crash of the machine can leave zeros where a line was to be.
 constexpr std::string_view no_part_of_a_record{" \t\r\n\xEF\xBB\xBF\0", 8};
 
-/// The first of its bytes that could be a record's; none for an empty file or a pipe.
-std::string start_of(const fs::path& file) {
-  std::string start(is_file(file) ? KiB : 0, '\0');
-  if (!start.empty()) std::ifstream(file).read(start.data(), KiB);
-  return start.erase(0, start.find_first_not_of(no_part_of_a_record));
-}
-
 /// Where the next record starts, as after one that another process left torn. Keys are sorted, and
 /// a string's quotes are escaped. A kernel's figures start with "arch" too, but have no "basis".
 size_t next_record_start(std::string_view line, size_t from) {
@@ -146,7 +139,7 @@ std::string record_line(const Record& record) {
 }
 
 RecordWriter::RecordWriter(fs::path file) : file_(std::move(file)) {
-  if (const std::string start = start_of(file_); !start.empty() && start[0] != '{')
+  if (const std::string start = start_of_text(file_); !start.empty() && !starts_with_record(start))
     throw Error("{} holds something other than records, so none are added to it", file_.string());
   require_outside_cases(file_);
   make_folders(file_.parent_path());
@@ -168,14 +161,16 @@ fs::path new_results_file() {
                                         std::random_device()());
 }
 
-void require_place_for_output(const fs::path& file) {
-  require_outside_cases(file);
-  // A catalogue is JSON too, but has its format alone on the first line.
-  static const Pattern catalogue(R"(\A\{"format":\d+,\r?\n)");
-  if (const std::string start = start_of(file);
-      start.starts_with('{') && !catalogue.found_in(start))
-    throw Error("{} holds records, and is left as it is; name another file to write",
-                file.string());
+std::string start_of_text(const fs::path& file) {
+  std::string start(is_file(file) ? KiB : 0, '\0');
+  if (!start.empty()) std::ifstream(file).read(start.data(), KiB);
+  return start.erase(0, start.find_first_not_of(no_part_of_a_record));
+}
+
+bool starts_with_record(std::string_view start) {
+  // Other JSON has a line's end after its first brace, or after its format.
+  static const Pattern other_json(R"(\A\{("format":\d+,)?\s*\n)");
+  return start.starts_with('{') && !other_json.found_in(start);
 }
 
 Paths record_files(const fs::path& place) {

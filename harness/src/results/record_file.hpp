@@ -26,9 +26,11 @@ class RecordWriter {
 
 /// A name for this run's file among the local results.
 fs::path new_results_file();
-/// Throws Error if `file` holds records, which a document or a pack must not replace, or would
-/// become part of a case.
-void require_place_for_output(const fs::path& file);
+/// The first of its bytes that could be a record's or a document's; none for an empty file or a
+/// pipe.
+std::string start_of_text(const fs::path& file);
+/// Whether such a start is that of a file of records, though its first may be torn.
+bool starts_with_record(std::string_view start);
 /// A file itself, or the .jsonl files under a folder, oldest name first. Throws if `place` is
 /// neither.
 Paths record_files(const fs::path& place);

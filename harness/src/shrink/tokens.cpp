@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "compiler/directives.hpp"
+#include "source/directives.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {

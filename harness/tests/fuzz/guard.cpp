@@ -1,7 +1,7 @@
-#include "compiler/directives.hpp"
-#include "compiler/macros.hpp"
 #include "fuzz/fuzz.hpp"
-#include "judge/guard_status.hpp"
+#include "source/directives.hpp"
+#include "source/macros.hpp"
+#include "workflow/guards/guard_status.hpp"
 
 void curepro::fuzz_one(const std::string& input) {
   const auto judge = [](const Expression& condition) {

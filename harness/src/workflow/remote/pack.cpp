@@ -109,8 +109,7 @@ std::string packed_key(const CellRequest& request) {
 }  // namespace
 
 Records write_pack(Context& context, CellRequests requests, const std::string& arch,
-                   const fs::path& file) {
-  require_place_for_output(file);
+                   const OutputFile& file) {
   PackWriter writer;
   Records settled;
   std::mutex mutex;
@@ -127,7 +126,7 @@ Records write_pack(Context& context, CellRequests requests, const std::string& a
                                         built.cell.name(), requests[i].toolkit->name));
   });
   context.notify.progress("compressing");
-  write_pack_file(file, std::move(writer).finish(arch));
+  file.write([&] { return pack_file_of(std::move(writer).finish(arch)); });
   return settled;
 }
 

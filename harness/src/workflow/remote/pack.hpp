@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/output_file.hpp"
 #include "workflow/engine/matrix.hpp"
 
 namespace curepro {
@@ -7,7 +8,7 @@ namespace curepro {
 /// Builds the cells for a GPU of `arch` and writes them to one file that runs by itself.
 /// Returns the records of those cells that no GPU could change any more.
 Records write_pack(Context& context, CellRequests requests, const std::string& arch,
-                   const fs::path& file);
+                   const OutputFile& file);
 
 /// A pack that has been opened on the machine that is to run it.
 class Pack {

@@ -41,7 +41,7 @@ BundleEntries runner_files() {
 
 }  // namespace
 
-void write_pack_file(const fs::path& file, const BundleEntries& contents) {
+std::string pack_file_of(const BundleEntries& contents) {
   std::string tail = compress_bundle(contents);
   const size_t contents_size = tail.size();
   std::string launcher(launcher_start);
@@ -52,7 +52,7 @@ void write_pack_file(const fs::path& file, const BundleEntries& contents) {
   const std::string body = launcher + std::string(launcher_end) + tail;
   const std::string header = fmt::format("#!/bin/sh\n{{ # curepro-pack {} {} {}\n", pack_format,
                                          hash_text(body), contents_size);
-  write_atomically(file, header + body, Survives::kill, FileMode::executable);
+  return header + body;
 }
 
 std::map<std::string, std::string> read_pack_file(const fs::path& file) {

@@ -10,7 +10,7 @@ namespace curepro {
 // of all that follows, and the size of the .tar.xz.
 constexpr int pack_format = 1;
 
-void write_pack_file(const fs::path& file, const BundleEntries& contents);
+std::string pack_file_of(const BundleEntries& contents);
 /// Throws Error if the file is no pack, is damaged, too large, or of a newer format.
 std::map<std::string, std::string> read_pack_file(const fs::path& file);
 

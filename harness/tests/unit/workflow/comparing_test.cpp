@@ -4,7 +4,7 @@
 #include "unit/workflow/fake_machine.hpp"
 #include "workflow/author/update.hpp"
 #include "workflow/bisect/bisect.hpp"
-#include "workflow/project/upgrade.hpp"
+#include "workflow/upgrade/upgrade.hpp"
 
 namespace curepro {
 namespace {

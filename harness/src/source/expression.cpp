@@ -1,4 +1,4 @@
-#include "compiler/expression.hpp"
+#include "source/expression.hpp"
 
 #include <charconv>
 

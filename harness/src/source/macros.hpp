@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "compiler/expression.hpp"
+#include "source/expression.hpp"
 
 namespace curepro {
 

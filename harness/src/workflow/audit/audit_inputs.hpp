@@ -2,8 +2,8 @@
 
 #include "binary/compiled_file.hpp"
 #include "compiler/build_log.hpp"
-#include "model/audit.hpp"
 #include "util/notify.hpp"
+#include "workflow/audit/report.hpp"
 
 namespace curepro {
 

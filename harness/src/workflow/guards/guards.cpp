@@ -1,11 +1,11 @@
-#include "workflow/project/guards.hpp"
+#include "workflow/guards/guards.hpp"
 
 #include <set>
 
-#include "compiler/directives.hpp"
-#include "compiler/macros.hpp"
-#include "judge/guard_status.hpp"
+#include "source/directives.hpp"
+#include "source/macros.hpp"
 #include "util/interrupt.hpp"
+#include "workflow/guards/guard_status.hpp"
 
 namespace curepro {
 namespace {

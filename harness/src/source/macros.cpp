@@ -1,4 +1,4 @@
-#include "compiler/macros.hpp"
+#include "source/macros.hpp"
 
 #include "util/error.hpp"
 #include "util/lists.hpp"

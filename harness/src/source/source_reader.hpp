@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/cuda_call.hpp"
-#include "compiler/expression.hpp"
+#include "source/expression.hpp"
 #include "util/pattern.hpp"
 
 namespace curepro {

@@ -1,4 +1,4 @@
-#include "judge/checks.hpp"
+#include "workflow/audit/checks.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/audit.hpp"
 #include "util/notify.hpp"
+#include "workflow/audit/report.hpp"
 
 namespace curepro {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/case.hpp"
-#include "model/guard.hpp"
+#include "workflow/guards/guard.hpp"
 
 namespace curepro {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binary/compiled_file.hpp"
-#include "compiler/source_reader.hpp"
+#include "source/source_reader.hpp"
 
 namespace curepro {
 

@@ -1,4 +1,4 @@
-#include "workflow/project/audit_inputs.hpp"
+#include "workflow/audit/audit_inputs.hpp"
 
 #include <fstream>
 

@@ -1,9 +1,9 @@
-#include "compiler/source_reader.hpp"
+#include "source/source_reader.hpp"
 
 #include "compiler/cuda_folders.hpp"
-#include "compiler/directives.hpp"
-#include "compiler/macros.hpp"
 #include "model/range.hpp"
+#include "source/directives.hpp"
+#include "source/macros.hpp"
 #include "util/error.hpp"
 #include "util/lists.hpp"
 

@@ -1,4 +1,4 @@
-#include "judge/guard_status.hpp"
+#include "workflow/guards/guard_status.hpp"
 
 #include "judge/fit_range.hpp"
 #include "toolchain/releases.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compiler/expression.hpp"
 #include "model/case.hpp"
-#include "model/guard.hpp"
+#include "source/expression.hpp"
+#include "workflow/guards/guard.hpp"
 
 namespace curepro {
 

@@ -1,12 +1,12 @@
-#include "workflow/project/audit.hpp"
+#include "workflow/audit/audit.hpp"
 
 #include <span>
 
-#include "judge/checks.hpp"
 #include "judge/detectors.hpp"
 #include "suite/topics.hpp"
 #include "toolchain/releases.hpp"
-#include "workflow/project/audit_inputs.hpp"
+#include "workflow/audit/audit_inputs.hpp"
+#include "workflow/audit/checks.hpp"
 
 namespace curepro {
 namespace {

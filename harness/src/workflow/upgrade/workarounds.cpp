@@ -1,4 +1,4 @@
-#include "workflow/project/workarounds.hpp"
+#include "workflow/upgrade/workarounds.hpp"
 
 #include "judge/expectation.hpp"
 #include "plan/applicability.hpp"

@@ -1,4 +1,4 @@
-#include "compiler/directives.hpp"
+#include "source/directives.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "workflow/project/upgrade.hpp"
+#include "workflow/upgrade/upgrade.hpp"
 
 #include "judge/evidence.hpp"
 #include "judge/expectation.hpp"
@@ -6,7 +6,7 @@
 #include "results/rejudge.hpp"
 #include "suite/topics.hpp"
 #include "workflow/engine/known_records.hpp"
-#include "workflow/project/workarounds.hpp"
+#include "workflow/upgrade/workarounds.hpp"
 
 namespace curepro {
 namespace {
