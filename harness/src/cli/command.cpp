@@ -39,6 +39,7 @@ namespace {
 
 Command::Outline outline_of(const CLI::App& app) {
   Command::Outline outline{app.get_name(), app.get_description()};
+  outline.trailing = app.get_footer();
   for (const CLI::Option* option : app.get_options()) {
     Strings names;
     for (const std::string& name : option->get_snames()) names.push_back("-" + name);

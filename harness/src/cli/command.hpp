@@ -45,6 +45,7 @@ class Command {
     std::string name;
     std::string help;
     std::vector<std::pair<std::string, std::string>> options;  ///< "-j, --jobs N" and its help
+    std::string trailing;  ///< what follows `--`; empty if nothing may
     std::vector<Outline> commands;
   };
   Outline outline_of_program() const;

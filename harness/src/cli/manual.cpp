@@ -35,9 +35,10 @@ std::string man_page(const Outline& program) {
       if (!contains(option, "--help"))
         page += fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(option), roff(help));
     }
+    if (!command.trailing.empty()) page += fmt::format(".PP\n{}.\n", roff(command.trailing));
   });
   return page + R"(.SH EXIT STATUS
-0 no failing verdict; 1 a failing verdict; 2 bad usage, a bad case file or another error; 77 every cell skipped or inconclusive.
+0 judged, and nothing fails; 1 something fails; 2 bad usage, a bad case file or another error; 77 curepro could not tell.
 .SH ENVIRONMENT
 .TP
 .B CUREPRO_HOME
@@ -48,6 +49,26 @@ Where toolkits may be downloaded from: a list of conda, pip and archive, or none
 .SH SEE ALSO
 The manual in share/doc/curepro, which lists the other variables.
 )";
+}
+
+std::string reference_page(const Outline& program) {
+  std::string page =
+      "# Command reference\n\n"
+      "`curepro reference` writes this page from the commands' `--help`. The exit statuses are in\n"
+      "[Using it in CI](ci.md#exit-statuses-and-options).\n";
+  const auto cell = [](const std::string& text) { return replace_all(text, "|", "\\|"); };
+  each_command(program, "", [&](const Outline& command, const std::string& words) {
+    if (words.empty()) return;
+    page += fmt::format("\n## {}\n\n{}.\n", words, command.help);
+    std::string rows;
+    for (const auto& [option, help] : command.options) {
+      if (!contains(option, "--help"))
+        rows += fmt::format("| `{}` | {} |\n", cell(option), cell(help));
+    }
+    if (!rows.empty()) page += "\n| argument | meaning |\n|---|---|\n" + rows;
+    if (!command.trailing.empty()) page += fmt::format("\n{}.\n", command.trailing);
+  });
+  return page;
 }
 
 std::string bash_completion(const Outline& program) {
@@ -93,6 +114,10 @@ complete -o default -F _curepro curepro
 void add_manual_commands(Command& program) {
   program.add("man-page", "").action([program] {
     print(man_page(program.outline_of_program()));
+    return Coverage::no_verdict_asked();
+  });
+  program.add("reference", "").action([program] {
+    print(reference_page(program.outline_of_program()));
     return Coverage::no_verdict_asked();
   });
   program.add("completion", "Print the script that completes commands in bash and zsh")

@@ -12,7 +12,7 @@ uint64_t number_before(const Pattern& unit, std::string_view text) {
 void take_usage(std::string_view text, Kernel& kernel) {
   static const Pattern registers(R"((\d{1,9}) registers)");
   static const Pattern shared(R"((\d{1,15}) bytes smem)");
-  static const Pattern stack(R"((\d{1,15}) stack)");
+  static const Pattern stack(R"((\d{1,15}) (?:bytes cumulative )?stack)");
   kernel.registers = number_before(registers, text);
   kernel.shared = number_before(shared, text);
   kernel.stack = std::max(kernel.stack, number_before(stack, text));

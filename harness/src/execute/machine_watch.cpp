@@ -56,6 +56,11 @@ std::optional<Obstacle> fault_in_output(const StepResult& result) {
   if (result.output.empty()) return std::nullopt;
   if (const auto line = loader.groups(result.output))
     return Obstacle{Reason::cannot_start, line->front()};
+  if (result.phase != Phase::run && contains(result.output, "elfLink linker library load error")) {
+    return Obstacle{Reason::toolkit_damaged,
+                    "nvlink cannot load the toolkit's nvvm/lib64/libnvvm.so, which -dlto needs; in "
+                    "a toolkit from wheels, make that a link to lib/libnvvm.so.4"};
+  }
   const auto line = result.phase == Phase::run ? std::nullopt : exhausted.groups(result.output);
   return line ? std::optional(Obstacle{Reason::resource_limit, line->front()}) : std::nullopt;
 }

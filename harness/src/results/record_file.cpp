@@ -8,6 +8,7 @@
 
 #include "model/json.hpp"
 #include "results/merge.hpp"
+#include "results/torn_line.hpp"
 #include "suite/suite.hpp"
 #include "toolchain/home.hpp"
 #include "util/lists.hpp"
@@ -34,18 +35,6 @@ void shorten_outputs(Record& record, size_t limit) {
 
 // A crash of the machine can leave zeros where a line was to be.
 constexpr std::string_view no_part_of_a_record{" \t\r\n\xEF\xBB\xBF\0", 8};
-
-/// Where the next record starts, as after one that another process left torn. Keys are sorted, and
-/// a string's quotes are escaped. A kernel's figures start with "arch" too, but have no "basis".
-size_t next_record_start(std::string_view line, size_t from) {
-  constexpr std::string_view first_key = R"({"arch":)";
-  for (size_t at = line.find(first_key, from); at < line.size();
-       at = line.find(first_key, at + 1)) {
-    const size_t comma = line.find(',', at);
-    if (comma < line.size() && line.substr(comma).starts_with(R"(,"basis":)")) return at;
-  }
-  return line.size();
-}
 
 class RecordReader {
  public:
@@ -79,33 +68,33 @@ class RecordReader {
 
  private:
   void read_line(std::string_view line) {
-    if (const size_t zero = line.rfind('\0');
-        zero != std::string_view::npos && !line.starts_with("\xFF\xFE")) {
-      notify_.note(fmt::format("warning: {}: leaving out a torn record, which has zeros", where_));
-      line.remove_prefix(next_record_start(line, zero));
-      last_was_torn_ = true;
-    }
     const size_t start = line.find_first_not_of(no_part_of_a_record);
+    const bool has_zeros =
+        line.find('\0') != std::string_view::npos && !line.starts_with("\xFF\xFE");
+    if (has_zeros) return read_torn_line(line, "it has zeros");
     if (start == std::string_view::npos) return;
     if (line[start] != '{')
       throw Error("{}: this is no record; each line has to be one JSON object, in UTF-8", where_);
-    for (size_t at = start; at < line.size();) {
-      const size_t next = next_record_start(line, at + 1);
-      read_object(line.substr(at, next - at));
-      at = next;
-    }
-  }
-
-  void read_object(std::string_view text) {
     Json row;
     try {
-      row = parse_json(text);
-      last_was_torn_ = false;
+      row = parse_json(line.substr(start));
     } catch (const Error& error) {
-      last_was_torn_ = true;
-      return notify_.note(fmt::format("warning: {}: leaving out a torn or damaged record ({})",
-                                      where_, shorten(error.what(), 60)));
+      return read_torn_line(line.substr(start), shorten(error.what(), 60));
     }
+    last_was_torn_ = false;
+    read_object(row);
+  }
+
+  void read_torn_line(std::string_view line, const std::string& sign) {
+    const Salvage salvage = salvage_records(line);
+    if (salvage.lost_any)
+      notify_.note(
+          fmt::format("warning: {}: leaving out a torn or damaged record ({})", where_, sign));
+    last_was_torn_ = salvage.ends_torn;
+    for (const Json& row : salvage.whole) read_object(row);
+  }
+
+  void read_object(const Json& row) {
     require_format(row, record_format, where_ + ": the record");
     try {
       records_.add(row.get<Record>());

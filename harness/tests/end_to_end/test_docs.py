@@ -66,6 +66,23 @@ def test_every_key_reason_and_variable_is_documented():
     assert [name for name in names if not re.search(rf"`[\[\w.]*{name}\b", manual)] == []
 
 
+def test_the_reference_is_what_the_help_says(user):
+    page = (ROOT / "docs/commands.md").read_text()
+    assert page == user.curepro("reference").stdout, "run: curepro reference >docs/commands.md"
+
+
+def test_each_link_leads_to_a_page_and_a_heading():
+    def headings(page):
+        titles = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return {re.sub(r"[^\w\- ]", "", title).lower().replace(" ", "-") for title in titles}
+
+    for page in PAGES:
+        for file, heading in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+            target = page.parent / file if file else page
+            assert target.exists(), f"{page.name}: {file}"
+            assert not heading or heading in headings(target), f"{page.name}: {file}#{heading}"
+
+
 def test_the_example_case_reads(user):
     (example,) = blocks(ROOT / "docs/cases.md", "toml")
     case = user.case("example", example.replace("format = 1", ""), kernel_cu="")

@@ -229,6 +229,13 @@ def test_the_wheels_of_one_release_install_and_link_the_shared_runtime(user):
     other = {"LD_LIBRARY_PATH": str(toolkit_root("13.2.51") / "lib")}
     assert user.cell(case, "--pass-env", "LD_LIBRARY_PATH", env=other)["verdict"] == "clean"
 
+    (user.folder / "main.cu").write_text("int main() {}\n")
+    lto = ["main.cu", "--fresh", "--", "-dlto", "-arch=sm_80"]
+    assert user.json("try", *lto)[0]["outcome"] == "correct"
+    next(user.home.glob("toolkits/*/nvidia/cu13/nvvm/lib64/libnvvm.so")).unlink()
+    (sample,) = user.json("try", *lto, status=1)
+    assert sample["outcome"] == "unknown" and "libnvvm.so" in sample["text"]
+
 
 def test_a_toolkit_gets_conda_forges_compiler_when_the_systems_is_too_new(user):
     conda = {"CUREPRO_PROVIDERS": "conda"}

@@ -3,8 +3,12 @@
 #include "suite/editor.hpp"
 
 void curepro::fuzz_one(const std::string& input) {
-  const CasePtr owner =
-      parse_case("fuzz", input, {{"kernel.cu", {""}}, {"no_math.cu", {""}}, {"repro.cu", {""}}});
+  const auto parsed = unless_refused([&] {
+    return parse_case("fuzz", input,
+                      {{"kernel.cu", {""}}, {"no_math.cu", {""}}, {"repro.cu", {""}}});
+  });
+  if (!parsed) return;
+  const CasePtr& owner = *parsed;
   CaseEditor editor(*owner);
   editor.set_measured(owner->reproducer, {{12, 1, 105}});
   for (const Symptom& symptom : owner->reproducer.symptoms)

@@ -73,13 +73,18 @@ class PipProvider : public Provider {
   }
 
  private:
-  /// CMake and nvcc's own profile look for these names.
+  /// CMake, nvcc's own profile and nvlink look for these names.
   static void add_links_that_wheels_cannot_hold(const fs::path& root, int major) {
     std::error_code already_there;
     fs::create_symlink("lib", root / "lib64", already_there);
-
     fs::create_symlink(fmt::format("libcudart.so.{}", major), root / "lib/libcudart.so",
                        already_there);
+    make_folders(root / "nvvm/lib64");
+    for (const fs::path& library : list_folder(root / "lib")) {
+      if (library.filename().native().starts_with("libnvvm.so"))
+        fs::create_symlink("../../lib" / library.filename(), root / "nvvm/lib64/libnvvm.so",
+                           already_there);
+    }
   }
 
   void search() {
