@@ -8,9 +8,11 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <fstream>
 #include <limits>
 #include <random>
+#include <set>
 
 #include "util/error.hpp"
 
@@ -68,6 +70,71 @@ void fill_folder(const fs::path& folder, const Files& files) {
   remove_tree(draft);
 }
 
+Paths entries_of(const fs::path& folder, std::error_code& error) {
+  Paths entries;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    entries.push_back(at->path());
+  }
+  std::sort(entries.begin(), entries.end(),
+            [](auto& a, auto& b) { return a.native() < b.native(); });
+  return entries;
+}
+
+/// Links are followed last, so that a file goes by its own name where it has one.
+class FileSearch {
+ public:
+  explicit FileSearch(const Paths& tops) {
+    for (const fs::path& top : tops) {
+      struct stat status {};
+      const bool is_there = stat(top.c_str(), &status) == 0;
+      if (!is_there && (errno == ENOENT || errno == ENOTDIR))
+        throw Error("there is no {}", top.string());
+      if (is_there && !S_ISDIR(status.st_mode) && is_new(status)) files_.named.push_back(top);
+    }
+    for (const fs::path& top : tops) visit(top);
+    for (; !links_.empty(); links_.pop_front()) visit(links_.front());
+    std::ranges::sort(files_.found);
+  }
+
+  FoundFiles result() && { return std::move(files_); }
+
+ private:
+  bool is_new(const struct stat& status) {
+    return seen_.emplace(status.st_dev, status.st_ino).second;
+  }
+
+  void visit(const fs::path& path) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0)
+      return files_.unreadable.push_back({path, "it cannot be read: " + errno_text()});
+    if (!is_new(status)) return;
+    if (S_ISREG(status.st_mode)) files_.found.push_back(path);
+    if (S_ISDIR(status.st_mode)) enter(path);
+  }
+
+  void enter(const fs::path& folder) {
+    std::error_code error;
+    std::error_code ignored;
+    for (const fs::path& entry : entries_of(folder, error)) {
+      const std::string name = entry.filename();
+      const fs::path path = folder == "." ? fs::path(name) : entry;
+      // libtool builds into .libs.
+      if (name.starts_with('.') && name != ".libs" && !is_file(path)) {
+        if (is_folder(path)) files_.hidden.push_back(path);
+      } else if (fs::is_symlink(path, ignored)) {
+        links_.push_back(path);
+      } else {
+        visit(path);
+      }
+    }
+    if (error) files_.unreadable.push_back({folder, "it cannot be read: " + error.message()});
+  }
+
+  FoundFiles files_;
+  std::deque<fs::path> links_;
+  std::set<std::pair<dev_t, ino_t>> seen_;
+};
+
 }  // namespace
 
 Descriptor::~Descriptor() {
@@ -115,14 +182,8 @@ bool is_script(const fs::path& file) {
 }
 
 Paths list_folder(const fs::path& folder) {
-  std::error_code error;
-  Paths entries;
-  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
-    entries.push_back(at->path());
-  }
-  std::sort(entries.begin(), entries.end(),
-            [](auto& a, auto& b) { return a.native() < b.native(); });
-  return entries;
+  std::error_code ignored;
+  return entries_of(folder, ignored);
 }
 
 Paths glob(const std::string& wildcard) {
@@ -261,17 +322,6 @@ uint64_t free_space(const fs::path& folder) {
 
 fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
 
-Paths files_below(const fs::path& top) {
-  if (!fs::exists(top)) throw Error("there is no {}", top.string());
-  if (!is_folder(top)) return {top};
-  Paths files;
-  for (fs::recursive_directory_iterator entry(top), end; entry != end; ++entry) {
-    if (entry->path().filename().native().starts_with('.') && entry->path().filename() != ".libs")
-      entry.disable_recursion_pending();
-    if (is_file(entry->path())) files.push_back(entry->path().lexically_normal());
-  }
-  std::ranges::sort(files);
-  return files;
-}
+FoundFiles files_below(const Paths& tops) { return FileSearch(tops).result(); }
 
 }  // namespace curepro

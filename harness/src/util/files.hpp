@@ -41,10 +41,21 @@ bool is_executable(const fs::path& path);
 bool is_script(const fs::path& file);
 
 Paths list_folder(const fs::path& folder);
-/// The plain files at or below `top`, in order. It enters no hidden folder and no link to a folder.
-/// Throws Error if `top` is not there, or a folder cannot be read.
-Paths files_below(const fs::path& top);
 Paths glob(const std::string& wildcard);
+
+/// What a search of folders came upon. No file or folder is there twice, whatever leads to it.
+struct FoundFiles {
+  Paths named;  ///< the paths searched that are no folder, pipes too
+  Paths found;  ///< the plain files in the folders, in order
+  struct Unreadable {
+    fs::path path;
+    std::string reason;
+  };
+  std::vector<Unreadable> unreadable;  ///< folders that cannot be listed, and links to nothing
+  Paths hidden;                        ///< folders such as .git, which are not entered
+};
+/// Follows links. Throws Error if one of the `tops` is not there.
+FoundFiles files_below(const Paths& tops);
 
 /// Absolute, with the links that exist resolved and no trailing slash.
 fs::path real_path(const fs::path& path);

@@ -192,7 +192,7 @@ AuditInputs read_audit_inputs(const Strings& paths, const SymbolFilter& wanted,
                               const Notify& notify) {
   std::vector<Paths> files;
   for (const std::string& path : paths)
-    files.push_back(path == "-" ? Paths{"-"} : files_below(path));
+    files.push_back(is_folder(path) ? files_below({path}).found : Paths{path});
   InputReader reader(wanted, notify);
   for (size_t i = 0; i < paths.size(); ++i) {
     for (const fs::path& file : files[i])

@@ -206,7 +206,7 @@ void SplitNvcc::plan(const Paths& bad_sources) const {
 
 std::vector<SeenCompile> SplitNvcc::compiles() const {
   std::vector<SeenCompile> seen;
-  for (const fs::path& file : files_below(work_ / "seen")) {
+  for (const fs::path& file : list_folder(work_ / "seen")) {
     if (file.filename().native().starts_with('.')) continue;  // cut off as the build ended
     const Json call = parse_json(read_file(file));
     seen.push_back({call.at(0), call.at(1), call.at(2), call.at(3)});

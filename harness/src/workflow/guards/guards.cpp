@@ -214,7 +214,8 @@ GuardReport find_guards(const Paths& paths, const Range& supported, const Subjec
   Paths files;
   std::set<fs::path> seen;
   for (const fs::path& top : paths) {
-    for (const fs::path& file : files_below(top)) {
+    const FoundFiles below = files_below({top});
+    for (const fs::path& file : below.named.empty() ? below.found : below.named) {
       const bool is_wanted = file == top || ((is_code_file(file) || is_cmake_file(file)) &&
                                              !contains(file.native(), "CMakeFiles/"));
       if (is_wanted && seen.insert(real_path(file)).second) files.push_back(file);
