@@ -2,7 +2,7 @@
 
 #include "model/diagnostic.hpp"
 #include "model/figures.hpp"
-#include "model/upgrade.hpp"
+#include "model/shift.hpp"
 
 namespace curepro {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/upgrade.hpp"
+#include "workflow/upgrade/bug_change.hpp"
 
 namespace curepro {
 

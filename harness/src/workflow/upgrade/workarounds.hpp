@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/upgrade.hpp"
 #include "workflow/engine/cell_request.hpp"
+#include "workflow/upgrade/bug_change.hpp"
 
 namespace curepro {
 

@@ -2,6 +2,7 @@
 
 #include "model/case.hpp"
 #include "model/history.hpp"
+#include "model/shift.hpp"
 
 namespace curepro {
 
@@ -9,20 +10,6 @@ namespace curepro {
 struct Standing : Evidence {
   bool measured = false;  ///< if not, the case's range only predicts it
 };
-
-enum class Shift { comes, unknown, stays, goes, absent };
-
-template <>
-struct Names<Shift> {
-  static constexpr std::array all{"comes", "unknown", "stays", "goes", "absent"};
-};
-
-/// 0 for the worst.
-inline auto urgency_rank(Shift shift) {
-  static constexpr std::array worst_first{Shift::comes, Shift::unknown, Shift::stays, Shift::goes,
-                                          Shift::absent};
-  return std::ranges::find(worst_first, shift) - worst_first.begin();
-}
 
 struct BugChange {
   std::string name;
