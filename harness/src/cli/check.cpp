@@ -23,7 +23,11 @@ ExitStatus check_cases(const CheckArguments& given) {
     for (const Remark& remark : lint_case(*owner)) {
       say(fmt::format("{}: {}:{}: {}", remark.severity == Severity::error ? "error" : "warning",
                       (owner->folder / "case.toml").string(), remark.line, remark.text));
-      ++(remark.severity == Severity::error ? errors : warnings);
+      if (remark.severity == Severity::error) {
+        ++errors;
+      } else {
+        ++warnings;
+      }
     }
   }
   print(fmt::format("{}: {}, {}\n", plural(cases.size() + selection.errors.size(), "case"),

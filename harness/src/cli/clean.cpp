@@ -21,8 +21,10 @@ ExitStatus free_space_used(bool results_too) {
   std::erase_if(doomed, [&](const fs::path& path) {
     return any_of(kept, [&](const fs::path& used) { return is_inside(used, path); });
   });
-  for (const fs::path& file : results_too ? list_folder(results_folder()) : Paths{}) {
-    if (file.extension() == ".jsonl") doomed.push_back(file);
+  if (results_too) {
+    for (const fs::path& file : list_folder(results_folder())) {
+      if (file.extension() == ".jsonl") doomed.push_back(file);
+    }
   }
   uint64_t freed = 0;
   for (const fs::path& path : doomed) {

@@ -132,9 +132,9 @@ void Command::option(const std::string& names, int& value, int least, int most,
 void Command::option(const std::string& names, const std::string& kind, Strings& values,
                      const std::string& help, bool commas) {
   const auto add = [&values, commas](const std::string& text) {
-    for (const std::string& item : commas ? split(text, ",") : Strings{text})
-      append(values,
-             !commas || is_file(item) || is_folder(item) ? Strings{item} : split(item, " "));
+    if (!commas) return values.push_back(text);
+    for (const std::string& item : split(text, ","))
+      append(values, is_file(item) || is_folder(item) ? Strings{item} : split(item, " "));
   };
   app_->add_option(names, CLI::callback_t([add](const CLI::results_t& given) {
                      std::for_each(given.begin(), given.end(), add);

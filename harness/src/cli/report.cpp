@@ -155,8 +155,9 @@ ExitStatus make_report(ReportArguments& given) {
     const Subject* subject = given.rejudge ? measured.subject(record.name()) : nullptr;
     if (subject != nullptr) rejudge(*subject, record);
   }
-  for (const Subject& row : any_of(records, is_intermittent) ? selection.subjects : Subjects{})
-    require_runs(row, records);
+  if (any_of(records, is_intermittent)) {
+    for (const Subject& row : selection.subjects) require_runs(row, records);
+  }
   const bool wrote = write_documents(given, records, selection.subjects, measured, policy);
   Coverage coverage = given.gate ? gate_coverage(records, measured, policy) : Coverage("cell");
   if (!given.compare.empty()) {

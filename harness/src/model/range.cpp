@@ -44,7 +44,8 @@ void Range::parse_alternative(const std::string& text) {
     const auto parts = word.groups(rest);
     if (!parts) throw Error(R"(cannot read "{}"; write one like ">=12.1 <12.6 || 13.0")", rest);
     const Bound bound = parse_bound((*parts)[1], (*parts)[2]);
-    (bound.below || bound.above ? comparisons : listed).push_back(bound);
+    auto& list = bound.below || bound.above ? comparisons : listed;
+    list.push_back(bound);
     rest.erase(0, (*parts)[0].size());
   }
   if (!listed.empty() && !comparisons.empty())

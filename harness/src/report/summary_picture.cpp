@@ -45,8 +45,9 @@ std::vector<CountLine> count_cases(const Overview& overview) {
       if (bug == true) lines[impact_rank(subject->variant->impact)].cases[column].insert(name);
     }
     for (const ReleaseChange& change : release_changes(overview, row)) {
-      if (change.turn != Turn::changes && change.also_differs.empty())
-        (change.turn == Turn::fixes ? fixed : brought).cases[change.column].insert(name);
+      if (change.turn == Turn::changes || !change.also_differs.empty()) continue;
+      CountLine& line = change.turn == Turn::fixes ? fixed : brought;
+      line.cases[change.column].insert(name);
     }
   }
   std::erase_if(lines, [](const CountLine& line) { return line.cases.empty(); });

@@ -127,7 +127,8 @@ std::vector<CasePtr> Selection::cases() const {
 Selection select_leniently(const Strings& requests) {
   Selection selection;
   std::map<std::string, Subject> taken;
-  for (const std::string& request : requests.empty() ? Strings{suite_folder()} : requests) {
+  const Strings wanted = requests.empty() ? Strings{suite_folder()} : requests;
+  for (const std::string& request : wanted) {
     const Target target = resolve_request(request);
     const Paths folders = case_folders(target.folder);
     if (folders.empty())

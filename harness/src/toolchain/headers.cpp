@@ -11,9 +11,12 @@ std::string hash_headers(const Toolkit& toolkit) {
   // A distribution's toolkit shares its folder with every other library's headers.
   static const Pattern of_cuda(
       R"(\A(?:cu|nv|cccl|crt|thrust|cooperative_|device_|driver_|host_|sm_|surface_|texture_|vector_|math_|mma\.h|builtin_types|channel_descriptor|common_functions|library_types))");
-  if (toolkit.include_dir != "/usr/include") trees.push_back(toolkit.include_dir);
-  for (const fs::path& entry : trees.size() == 1 ? list_folder(toolkit.include_dir) : Paths{}) {
-    if (of_cuda.found_in(entry.filename().native())) trees.push_back(entry);
+  if (toolkit.include_dir == "/usr/include") {
+    for (const fs::path& entry : list_folder(toolkit.include_dir)) {
+      if (of_cuda.found_in(entry.filename().native())) trees.push_back(entry);
+    }
+  } else {
+    trees.push_back(toolkit.include_dir);
   }
 
   const fs::path remembered =

@@ -10,7 +10,8 @@ std::vector<Origin> allowed_providers() {
   const Strings names = split(lower(env_value("CUREPRO_PROVIDERS")), ", ");
   if (names == Strings{"none"}) return {};
   std::vector<Origin> allowed;
-  for (const std::string& name : names.empty() ? known : names) {
+  const Strings& wanted = names.empty() ? known : names;
+  for (const std::string& name : wanted) {
     if (!has(known, name))
       throw Error(R"(CUREPRO_PROVIDERS names "{}"; it takes a list of {}, or none)", name,
                   join(known, ", "));
