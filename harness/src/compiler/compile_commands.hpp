@@ -9,15 +9,18 @@ struct DatabaseEntry {
   fs::path folder;
   fs::path source;
   Strings words;
+  std::string problem;  ///< why it cannot be read; `call` then throws this
 
   /// The call that compiles the source, with its options files read in. Throws Error.
   ToolCall call() const;
-  bool is_source(const std::string& word) const {
-    return !word.starts_with('-') && (folder / word).lexically_normal() == source;
-  }
+  /// The word of that call that names the source; empty if there is none.
+  std::string source_in(const ToolCall& found) const;
 };
 
-/// `file` may be the folder that has it. Throws Error.
+/// Relative folders start at `folder`. Throws Error unless it is a JSON list.
+std::vector<DatabaseEntry> read_compile_commands(std::string_view text, const fs::path& folder);
+
+/// `file` may be the folder that has it. Throws Error, also if any entry has a `problem`.
 std::vector<DatabaseEntry> read_compile_commands(const fs::path& file);
 
 }  // namespace curepro

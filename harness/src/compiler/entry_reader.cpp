@@ -1,162 +1,111 @@
 #include "compiler/entry_reader.hpp"
 
+#include "compiler/cuda_call.hpp"
 #include "compiler/cuda_folders.hpp"
 #include "compiler/flags.hpp"
 #include "util/error.hpp"
 #include "util/lists.hpp"
 #include "util/pattern.hpp"
+#include "util/shell.hpp"
 
 namespace curepro {
 namespace {
 
-bool has_language(const Strings& words, const std::string& language) {
-  const auto found = std::ranges::find(words, "-x");
-  return has(words, "-x" + language) ||
-         (found != words.end() && found + 1 != words.end() && found[1] == language);
-}
-
 EntryCompiler compiler_of(const ToolCall& call, const fs::path& source) {
-  static const Pattern of_hpc_sdk(R"(\A-(?:cuda|stdpar(?:=gpu)?|acc(?:=gpu)?|mp=gpu|gpu=.*)\z)");
-  const Strings& words = call.arguments;
   if (call.is_nvcc()) return EntryCompiler::nvcc;
   if (call.is_nvcc_wrapper())
-    return has(words, "--host-only") ? EntryCompiler::host : EntryCompiler::nvcc_wrapper;
-  if (any_of(words, [](auto& word) { return of_hpc_sdk.found_in(word); }) ||
-      source.extension() == ".cuf")
+    return call.is_host_only() ? EntryCompiler::host : EntryCompiler::nvcc_wrapper;
+  if (call.has_own_cuda() || source.extension() == ".cuf")
     throw Error("{} brings a CUDA of its own, which cannot be exchanged", call.name());
-  const bool is_cuda =
-      has_language(words, "cuda") || has_language(words, "cu") ||
-      (source.extension() == ".cu" && !has_language(words, "c++") && !has_language(words, "hip"));
-  if (!is_cuda) return EntryCompiler::host;
-  if (contains(call.name(), "clang")) return EntryCompiler::clang_cuda;
-  throw Error("its compiler, {}, is not nvcc, nvcc_wrapper or clang++", call.name());
+  for (const CudaCall& found : cuda_calls_in(call)) {
+    if (found.source.filename() != source.filename() || found.language != SourceLanguage::cuda)
+      continue;
+    if (found.settings->compiler == CallCompiler::clang_cuda) return EntryCompiler::clang_cuda;
+    throw Error("its compiler, {}, is not nvcc, nvcc_wrapper or clang++", call.name());
+  }
+  return EntryCompiler::host;
 }
 
-/// Sorts the arguments of one call into a BuildEntry.
+/// Makes a BuildEntry's arguments of those of one call.
 class EntrySorter {
  public:
-  EntrySorter(const Strings& words, BuildEntry& entry) : words_(words), entry_(entry) {}
+  EntrySorter(BuildEntry& entry, std::string source_word)
+      : entry_(entry), source_word_(std::move(source_word)) {}
 
-  void sort() {
-    for (; at_ < words_.size(); ++at_) {
-      if (!skip_output() && !take_toolchain() && !take_include() && !take_forwarded()) take_plain();
-    }
-    if (entry_.compiler == EntryCompiler::host) mark_toolkit_headers("-isystem");
-    if (!has_mode_) entry_.arguments.emplace_back("-c");
+  void sort(const Arguments& given) {
+    given.require_complete();
+    entry_.host = given.value("-ccbin");
+    const Strings sources = given.sources();
+    // An entry may stand for one source of a call that compiles several and links them.
+    const Arguments own = given.without([&](const Argument& one) {
+      const std::string& word = one.words[0];
+      if (one.is_operand())
+        return word != source_word_ && (has(sources, word) || is_binary_name(word));
+      const std::optional<Emit> asked = Arguments(one.words).emit();
+      return (asked && is_linked(*asked)) || one.is("-link") || one.means(Meaning::query) ||
+             one.means(Meaning::run) || one.means(Meaning::host_compiler) ||
+             one.means(Meaning::toolkit) || word == "--host-only";
+    });
+    entry_.arguments = cleaned(own);
+    if (entry_.compiler == EntryCompiler::host && !has_mark_)
+      append(entry_.arguments, {"-isystem", std::string(toolkit_headers_mark)});
+    if (!own.has(Meaning::stage)) entry_.arguments.emplace_back("-c");
+  }
+
+  /// Without what writes a file, keeps us from reading the messages, or brings another CUDA.
+  Strings cleaned(const Arguments& given) {
+    return given.edited([&](const Argument& option, Reader) -> std::optional<Strings> {
+      if (option.writes() || option.means(Meaning::messages) || option.means(Meaning::query) ||
+          option.means(Meaning::precompiled_header))
+        return Strings{};
+      if (option.means(Meaning::header_folder)) return without_other_cuda(option);
+      return std::nullopt;
+    });
   }
 
  private:
-  std::string name() const { return words_[at_].substr(0, words_[at_].find('=')); }
-
-  static bool writes_a_file(const std::string& word) {
-    static const Pattern writing(
-        R"(\A(?:-M(?:M?D|P)\z|-M[FTQJ].|-Wp,-M|--generate-(?:nonsystem-)?dependenc(?:ies-with-compile|y-targets))"
-        R"(|--?(?:keep|save-temps)(?:=|\z)|-f(?:dump|opt-info|time-trace|deps|module-output|optimization-record|save-optimization-record))"
-        // These would keep us from reading the messages or the output.
-        R"(|-fdiagnostics-(?:format|color)|-f(?:color-diagnostics|syntax-only|message-length)|-v\z|--verbose\z))");
-    return writing.found_in(word);
-  }
-
-  bool skip_output() {
-    static const Strings with_value{"-o",
-                                    "--output-file",
-                                    "-odir",
-                                    "--output-directory",
-                                    "-MF",
-                                    "-MT",
-                                    "-MQ",
-                                    "-MJ",
-                                    "--dependency-output",
-                                    "--dependency-target-name",
-                                    "-keep-dir",
-                                    "--keep-dir",
-                                    "-time",
-                                    "--time",
-                                    "-fdevice-time-trace",
-                                    "--fdevice-time-trace",
-                                    "--serialize-diagnostics",
-                                    "-dumpdir",
-                                    "-dumpbase",
-                                    "-aux-info",
-                                    "-include-pch"};
-    const std::string& word = words_[at_];
-    if (has(with_value, name())) {
-      value_of_option(words_, at_);
-      return true;
-    }
-    return writes_a_file(word) || (word.starts_with("-o") && word.ends_with(".o"));
-  }
-
-  bool take_toolchain() {
-    if (name() == "-ccbin" || name() == "--compiler-bindir") {
-      entry_.host = value_of_option(words_, at_);
-      return true;
-    }
-    return name() == "--cuda-path" || name() == "--ptxas-path";
-  }
-
-  void mark_toolkit_headers(const std::string& option) {
-    if (!has(entry_.arguments, toolkit_headers_mark))
-      append(entry_.arguments, {option, std::string(toolkit_headers_mark)});
-  }
-
-  bool take_include() {
-    static const Pattern include(R"(\A(-I|-isystem|--include-path|--system-include)=?((?s:.*))\z)");
-    const auto parts = include.groups(words_[at_]);
-    if (!parts) return false;
-    const std::string option = contains((*parts)[1], "system") ? "-isystem" : "-I";
-    const std::string value = (*parts)[2].empty() ? value_of_option(words_, at_) : (*parts)[2];
-    for (const std::string& given :
-         entry_.compiler == EntryCompiler::nvcc ? split(value, ",") : Strings{value}) {
-      const fs::path folder = (entry_.folder / given).lexically_normal();
+  std::optional<Strings> without_other_cuda(const Argument& option) {
+    Strings words;
+    Strings kept;
+    for (const std::string& given : option.values) {
+      const fs::path folder = path_from(entry_.folder, given);
       const bool is_other_cuda = is_toolkit_path(folder);
-      if (entry_.compiler == EntryCompiler::host && (is_other_cuda || holds_cuda_headers(folder)))
-        mark_toolkit_headers(is_other_cuda ? option : "-isystem");
+      if (entry_.compiler == EntryCompiler::host && (is_other_cuda || holds_cuda_headers(folder)) &&
+          !std::exchange(has_mark_, true))
+        words = {is_other_cuda && option.is("-I") ? "-I" : "-isystem",
+                 std::string(toolkit_headers_mark)};
       if (is_other_cuda) {
         add_once(entry_.other_cuda_folders, folder.string());
       } else {
-        // nvcc_wrapper knows -I only with its folder attached.
-        append(entry_.arguments, option == "-I" ? Strings{option + given} : Strings{option, given});
+        kept.push_back(given);
       }
     }
-    return true;
+    if (words.empty() && kept == option.values) return std::nullopt;
+    append(words, option.with_values(kept));
+    return words;
   }
 
-  bool take_forwarded() {
-    const std::string& word = words_[at_];
-    const bool is_attached = word.starts_with("-Xcompiler=");
-    if (!is_attached && (!forwards_next_word(word) || at_ + 1 == words_.size())) return false;
-    const std::string option = name();
-    const std::string value = value_of_option(words_, at_);
-    if (option == "-Xclang" && value == "-include-pch") {
-      at_ += 2;
-    } else if (!writes_a_file(value) || option == "-Xptxas" || contains(value, ",") ||
-               contains(value, " ")) {
-      append(entry_.arguments, is_attached ? Strings{word} : Strings{option, value});
-    }
-    return true;
-  }
-
-  /// An entry may stand for one source of a call that compiles several and links them.
-  void take_plain() {
-    static const Strings other_modes{"-dc",   "--device-c", "-dw", "--device-w",
-                                     "-cuda", "--cuda",     "-S"};
-    const std::string& word = words_[at_];
-    const bool is_value = at_ > 0 && contains(words_[at_ - 1], "-include");
-    const bool is_input = is_source_name(word) || is_binary_name(word);
-    const bool is_own = fs::path(word).filename() == entry_.source.filename();
-    if (is_input && !is_value && !is_own) return;
-    const OutputKind* asked = output_kind_asked_by(word);
-    if (asked != nullptr && is_linked(asked->emit)) return;
-    has_mode_ = has_mode_ || asked != nullptr || has(other_modes, word);
-    entry_.arguments.push_back(word);
-  }
-
-  const Strings& words_;
   BuildEntry& entry_;
-  size_t at_ = 0;
-  bool has_mode_ = false;
+  std::string source_word_;
+  bool has_mark_ = false;
 };
+
+/// A variable can hold flags too, or name a file to write.
+void clean_variables(BuildEntry& entry, EntrySorter& sorter) {
+  static const std::map<std::string, Reader> of_flags{{"NVCC_PREPEND_FLAGS", Reader::nvcc},
+                                                      {"NVCC_APPEND_FLAGS", Reader::nvcc},
+                                                      {"PTXAS_FLAGS", Reader::ptxas},
+                                                      {"CUDAFE_FLAGS", Reader::other},
+                                                      {"NVVM_FLAGS", Reader::other}};
+  for (const char* ours : {"PATH", "TMPDIR", "CUDA_ROOT", "DEPENDENCIES_OUTPUT",
+                           "SUNPRO_DEPENDENCIES", "NVCC_WRAPPER_TMPDIR"})
+    entry.variables.erase(ours);
+  for (auto& [name, value] : entry.variables) {
+    if (!of_flags.contains(name)) continue;
+    const Arguments given(shell_split(value), of_flags.at(name));
+    if (const Strings kept = sorter.cleaned(given); kept != given.words()) value = shell_join(kept);
+  }
+}
 
 bool may_use_cuda(const ToolCall& call, const fs::path& source) {
   static const Pattern other_language(R"((?i)\A\.(?:f\d*|for|ftn|fpp|s|asm|rc|swift|rs)\z)");
@@ -170,6 +119,7 @@ std::optional<BuildEntry> runnable_entry(const DatabaseEntry& entry, Wrappers& w
   ToolCall call = entry.call();
   if (!may_use_cuda(call, entry.source)) return std::nullopt;
   call = wrappers.resolve(std::move(call));
+  call.arguments = with_options_files(call.arguments, call.folder, call.reader());
   if (!is_file(entry.source))
     throw Error("the file is not there; a generated one takes a build first");
   if (!is_folder(call.folder)) throw Error("its folder, {}, is not there", call.folder.string());
@@ -177,26 +127,28 @@ std::optional<BuildEntry> runnable_entry(const DatabaseEntry& entry, Wrappers& w
                       .source = entry.source,
                       .compiler = compiler_of(call, entry.source),
                       .variables = call.variables};
-  for (const char* ours : {"PATH", "TMPDIR", "CUDA_ROOT"}) runnable.variables.erase(ours);
   if (!call.is_nvcc()) {
     const auto program = call.path();
     if (!program) throw Error("its compiler, {}, is not on this machine", call.program);
     runnable.program = *program;
   }
-  EntrySorter(call.arguments, runnable).sort();
+  EntrySorter sorter(runnable, entry.source_in(call));
+  sorter.sort(Arguments(call.arguments, call.reader()));
+  clean_variables(runnable, sorter);
   if (runnable.host.empty())
     runnable.host = call.is_nvcc_wrapper() ? wrappers.default_host(call) : "";
   if (!runnable.host.empty()) runnable.host = host_named_by(runnable.host, call.folder);
   // What the wrapper does under --host-only is to run that compiler.
-  if (std::erase(runnable.arguments, "--host-only") > 0)
+  if (call.is_host_only())
     runnable.program = find_program(runnable.host).value_or(runnable.host);
   return runnable;
 }
 
 BuildEntry with_other_arch(BuildEntry entry, int number, const std::string& arch) {
   if (entry.compiler == EntryCompiler::host) return entry;
-  entry.arguments = without_arch(entry.arguments, number);
-  if (without_arch(entry.arguments).size() == entry.arguments.size())
+  const Reader reader = entry.runs_nvcc() ? Reader::nvcc : Reader::host;
+  entry.arguments = without_arch(entry.arguments, number, reader);
+  if (!Arguments(entry.arguments, reader).has(Meaning::architecture))
     entry.arguments.push_back((entry.runs_nvcc() ? "-arch=" : "--cuda-gpu-arch=") + arch);
   return entry;
 }

@@ -3,23 +3,52 @@
 #include <fmt/format.h>
 
 #include "util/error.hpp"
-#include "util/files.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
+namespace {
 
-bool forwards_next_word(std::string_view flag) {
-  return !contains(flag, "=") &&
-         (flag.starts_with("-X") || (flag.starts_with("--") && flag.ends_with("-options")));
+bool chooses_archs(const Argument& option) {
+  return option.is("-gencode") || (option.is("-arch") && option.text.starts_with("all"));
+}
+
+/// What to do in place of a reserved flag; empty for any other.
+std::string advice_against(const Argument& flag) {
+  static const Strings of_outputs{"-o", "-odir", "-MD", "-MMD", "-MF", "-M", "-MM", "-dryrun", "-run"};
+  if (flag.row == nullptr) return "";
+  if (has(of_outputs, flag.row->name)) return "the harness chooses the outputs";
+  if (flag.is("-cuda")) return "such an output cannot be checked, so build an object";
+  if (flag.is("-dc")) return "use -rdc=true";
+  if (flag.is("-arch") && !chooses_archs(flag)) return "use `arch` in case.toml, or --arch";
+  if (flag.is("-ccbin")) return "use `needs.host` in case.toml, or --host";
+  // Stored cases have -shared and -dw among their flags.
+  if (Arguments(flag.words).emit() && !flag.is("-shared") && !flag.is("-dw"))
+    return "use `emit` in case.toml";
+  return "";
+}
+
+}  // namespace
+
+std::string reserved_flag_problem(const Strings& flags) {
+  for (const Argument& flag : Arguments(flags)) {
+    // "-o x" is a mistake for two words, and means no less.
+    const std::string first = flag.words[0].substr(0, flag.words[0].find(' '));
+    const std::string advice =
+        advice_against(first == flag.words[0] ? flag : *Arguments({first}).begin());
+    if (!advice.empty())
+      return fmt::format("{} cannot be given as a flag; {}", first.substr(0, first.find('=')),
+                         advice);
+  }
+  return "";
 }
 
 std::vector<Strings> options_in(const Strings& flags) {
   std::vector<Strings> options;
-  for (const std::string& word : flags) {
-    if (options.empty() || (word.starts_with('-') &&
-                            !(options.back().size() == 1 && forwards_next_word(options.back()[0]))))
-      options.emplace_back();
-    options.back().push_back(word);
+  bool may_take_value = false;
+  for (const Argument& argument : Arguments(flags)) {
+    if (!argument.is_operand() || !may_take_value) options.emplace_back();
+    append(options.back(), argument.words);
+    may_take_value = argument.is_unknown();
   }
   return options;
 }
@@ -32,34 +61,48 @@ Strings without_options(const Strings& flags, const std::vector<Strings>& option
   return kept;
 }
 
-bool names_own_archs(const Strings& flags) {
-  return any_of(flags, [](const std::string& flag) {
-    return flag.starts_with("-gencode") || flag.starts_with("--generate-code") ||
-           flag.starts_with("-arch=all");
-  });
+bool names_own_archs(const Strings& flags) { return any_of(Arguments(flags), chooses_archs); }
+
+Strings archs_named_by(const Argument& option) {
+  Strings archs;
+  if (!option.means(Meaning::architecture)) return archs;
+  for (const std::string& part : split(option.text, "=,[]\"\\ ")) {
+    const size_t mark = part.find('_');
+    if (mark != std::string::npos && mark + 1 < part.size()) add_once(archs, part.substr(mark + 1));
+    if (part == "native" || part.starts_with("all")) add_once(archs, part);
+  }
+  return archs;
 }
 
-std::string reserved_flag_problem(const Strings& flags) {
-  static const std::vector<std::pair<Strings, const char*>> reserved{
-      {{"-o", "--output-file", "-odir", "--output-directory", "-MD", "-MMD", "-MF", "-M", "-MM",
-        "--dryrun", "-dryrun", "-run", "--run"},
-       "the harness chooses the outputs"},
-      {{"-cuda", "--cuda"}, "such an output cannot be checked, so build an object"},
-      {{"-dc", "--device-c"}, "use -rdc=true"},
-      {{"-arch", "--gpu-architecture"}, "use `arch` in case.toml, or --arch"},
-      {{"-ccbin", "--compiler-bindir"}, "use `needs.host` in case.toml, or --host"}};
-  for (size_t i = 0; i < flags.size(); i += forwards_next_word(flags[i]) ? 2 : 1) {
-    const std::string name = flags[i].substr(0, flags[i].find_first_of("= "));
-    // Released cases have -shared among their flags.
-    if (const OutputKind* kind = output_kind_asked_by(name);
-        kind != nullptr && kind->emit != Emit::shared_library)
-      return fmt::format("{} cannot be given as a flag; use `emit` in case.toml", name);
-    for (const auto& [names, advice] : reserved) {
-      if (has(names, name) && !names_own_archs({flags[i]}))
-        return fmt::format("{} cannot be given as a flag; {}", name, advice);
-    }
-  }
-  return "";
+Strings without_arch(const Strings& flags, int number, Reader reader) {
+  const auto names_it = [&](const Argument& option) {
+    const std::string digits = std::to_string(number);
+    return option.means(Meaning::architecture) &&
+           (number == 0 || any_of(archs_named_by(option), [&](const std::string& arch) {
+              return arch == digits || arch == digits + "a" || arch == digits + "f";
+            }));
+  };
+  // -code is nothing without its -arch.
+  const auto is_of_pair = [](const Argument& one) { return one.is("-arch") || one.is("-code"); };
+  const Arguments all(flags, reader);
+  const bool loses_pair = any_of(all, [&](auto& one) { return is_of_pair(one) && names_it(one); });
+  return all.without([&](auto& one) { return names_it(one) || (loses_pair && is_of_pair(one)); })
+      .words();
+}
+
+bool allows_any_host(const Strings& flags) {
+  return Arguments(flags).has("-allow-unsupported-compiler");
+}
+
+Strings as_nvcc_wrapper_hands_on(const Strings& words) {
+  Strings handed{"-forward-unknown-to-host-compiler", "-x", "cu"};
+  for (const std::string& word : words) handed.push_back(replace_all(word, "-std=gnu++", "-std=c++"));
+  return handed;
+}
+
+bool forwards_next_word(std::string_view flag) {
+  return !contains(flag, "=") &&
+         (flag.starts_with("-X") || (flag.starts_with("--") && flag.ends_with("-options")));
 }
 
 std::string value_of_option(const Strings& words, size_t& index) {
@@ -69,67 +112,9 @@ std::string value_of_option(const Strings& words, size_t& index) {
   return words[++index];
 }
 
-bool allows_any_host(const Strings& flags) {
-  return has(flags, "-allow-unsupported-compiler") || has(flags, "--allow-unsupported-compiler");
-}
-
-bool is_source_name(const std::string& word) {
-  static const Strings endings{".cu", ".cpp", ".cc",  ".cxx", ".c++",
-                               ".c",  ".C",   ".ptx", ".cuh", ".hip"};
-  return !word.starts_with('-') && has(endings, fs::path(word).extension().native());
-}
-
-bool is_binary_name(const std::string& word) {
-  static const Pattern name(R"(\A[^-].*\.(?:o|obj|a|so(?:\.\d+)*)\z)");
-  return name.found_in(word);
-}
-
-Strings without_arch(const Strings& flags, int number) {
-  static const Strings chosen{"-gencode", "--generate-code", "--cuda-gpu-arch", "--offload-arch"};
-  static const Strings paired{"-arch", "--gpu-architecture", "-code", "--gpu-code"};
-  Strings kept;
-  Strings pair;  // -code is nothing without its -arch
-  bool keeps_pair = true;
-  for (size_t i = 0; i < flags.size(); ++i) {
-    const size_t first = i;
-    const std::string name = flags[i].substr(0, flags[i].find('='));
-    bool stays = true;
-    if (has(chosen, name) || has(paired, name)) {
-      const Strings parts = split(value_of_option(flags, i), "_,[]\"af");
-      stays = number != 0 && !has(parts, std::to_string(number));
-    } else if (forwards_next_word(flags[i]) && i + 1 < flags.size()) {
-      ++i;
-    }
-    if (has(paired, name)) keeps_pair = keeps_pair && stays;
-    for (size_t word = first; stays && word <= i; ++word)
-      (has(paired, name) ? pair : kept).push_back(flags[word]);
-  }
-  if (keeps_pair) append(kept, pair);
-  return kept;
-}
-
-const std::vector<OutputKind>& output_kinds() {
-  static const std::vector<OutputKind> kinds{
-      {Emit::preprocessed, {"-E", "--preprocess"}, ".ii"},
-      {Emit::ptx, {"-ptx", "--ptx"}, ".ptx"},
-      {Emit::cubin, {"-cubin", "--cubin"}, ".cubin"},
-      {Emit::fatbin, {"-fatbin", "--fatbin"}, ".fatbin"},
-      {Emit::ltoir, {"-ltoir", "--ltoir"}, ".ltoir"},
-      {Emit::optix_ir, {"-optix-ir", "--optix-ir"}, ".optixir"},
-      {Emit::object, {"-c", "--compile"}, ".o"},
-      {Emit::device_link, {"-dlink", "--device-link"}, ".o"},
-      {Emit::static_library, {"-lib", "--lib"}, ".a"},
-      {Emit::shared_library, {"-shared", "--shared"}, ".so"},
-      {Emit::program, {}, ""}};
-  return kinds;
-}
-
-const OutputKind& output_kind(Emit emit) {
-  return *std::ranges::find(output_kinds(), emit, &OutputKind::emit);
-}
-
 const OutputKind* output_kind_asked_by(const std::string& flag) {
-  return first_where(output_kinds(), [&](const OutputKind& kind) { return has(kind.flags, flag); });
+  const auto emit = Arguments({flag}).emit();
+  return emit && flag != "-dc" && flag != "-dw" ? &output_kind(*emit) : nullptr;
 }
 
 }  // namespace curepro

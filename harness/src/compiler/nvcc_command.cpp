@@ -1,5 +1,7 @@
 #include "compiler/nvcc_command.hpp"
 
+#include <set>
+
 #include "compiler/cuda_folders.hpp"
 #include "compiler/flags.hpp"
 #include "compiler/wrappers.hpp"
@@ -9,56 +11,50 @@
 namespace curepro {
 namespace {
 
-/// Short name, long name: the options whose value may be the next word, and that we look at.
-const std::map<std::string, std::string> short_names{{"--output-file", "-o"},
-                                                     {"--output-directory", "-odir"},
-                                                     {"--dependency-output", "-MF"},
-                                                     {"--dependency-target-name", "-MT"},
-                                                     {"--compiler-bindir", "-ccbin"},
-                                                     {"--gpu-architecture", "-arch"},
-                                                     {"--gpu-code", "-code"},
-
-                                                     {"--include-path", "-I"},
-                                                     {"--system-include", "-isystem"},
-                                                     {"--pre-include", "-include"},
-                                                     {"--library-path", "-L"},
-                                                     {"--library", "-l"},
-                                                     {"--define-macro", "-D"},
-                                                     {"--undefine-macro", "-U"},
-                                                     {"--threads", "-t"},
-                                                     {"--libdevice-directory", "-ldir"},
-                                                     {"--keep-dir", "-keep-dir"},
-                                                     {"--x", "-x"}};
-
 Strings flattened(const Options& options) {
   Strings all;
   for (const Strings& option : options) append(all, option);
   return all;
 }
 
-/// A build's -I of its own CUDA would put one toolkit's headers before every other's.
-void drop_toolkit_paths(NvccCommand& command) {
-  std::erase_if(command.options, [&](const Strings& option) {
-    const bool dropped =
-        is_include_option(option[0]) && option[0] != "-include" && is_toolkit_path(option.back());
-    if (dropped)
-      add_once(
-          command.notes,
-          option.back() + " holds a CUDA toolkit's headers, and is left out with all else in it");
-    return dropped;
-  });
-  std::erase_if(command.link_flags, [](const std::string& flag) {
-    return flag.starts_with("-L") && !is_system_path(flag.substr(2)) &&
-           is_file(fs::path(flag.substr(2)) / "libcudart_static.a");
-  });
+/// nvcc has three ways to name headers, and the host compiler has more.
+std::string nvcc_option_for(const Argument& option) {
+  if (option.means(Meaning::forced_include)) return "-include";
+  return option.is("-I") || option.is("-iquote") ? "-I" : "-isystem";
+}
+
+/// A case is built in a folder of its own, where it may write what it likes.
+bool writes_elsewhere(const Argument& option) {
+  static const Pattern outside(R"((?:\A|=)/|\.\./)");
+  return option.writes() && !option.is("-o") && outside.found_in(option.text);
+}
+
+/// What changes nothing in the code, and would be in the harness's way.
+bool is_bookkeeping(const Argument& option) {
+  return option.is("-odir") || option.is("-keep-dir") || option.is("-keep") ||
+         option.is("-save-temps") || option.is("-v");
 }
 
 class CommandParser {
  public:
-  explicit CommandParser(fs::path folder) : folder_(std::move(folder)) {}
+  CommandParser(const Strings& words, fs::path folder)
+      : folder_(std::move(folder)), given_(with_options_files(words, folder_)) {}
 
-  NvccCommand parse(const Strings& words) && {
-    read(with_options_files(words, folder_));
+  NvccCommand parse() && {
+    given_.require_complete();
+    // The host compiler runs in another folder, so its headers become nvcc's own. It has them first.
+    for (const Argument& option : given_.forwarded_to(Reader::host)) {
+      if (option.names_headers()) take_headers(option);
+    }
+    const Strings kept = given_.without(is_bookkeeping).edited([&](auto& option, Reader reader) {
+      return is_left_out(option, reader) ? std::optional(Strings{}) : std::nullopt;
+    });
+    const Strings sources = given_.sources();
+    sources_ = {sources.begin(), sources.end()};
+    for (const Argument& argument : Arguments(kept)) take(argument);
+    command_.emit = given_.emit();
+    arch_ = given_.value("-arch");
+    code_ = replace_all(replace_all(join(given_.values("-code"), ","), "[", ""), "]", "");
     finish_architecture();
     if (const std::string problem = reserved_flag_problem(command_.flags()); !problem.empty())
       throw Error("{}", problem);
@@ -66,130 +62,84 @@ class CommandParser {
   }
 
  private:
-  std::string absolute(const std::string& path) const {
-    return (folder_ / path).lexically_normal();
+  std::string absolute(const std::string& path) const { return path_from(folder_, path); }
+
+  bool is_left_out(const Argument& option, Reader reader) {
+    if (option.means(Meaning::dependencies) || (reader == Reader::host && option.names_headers()))
+      return true;
+    if (!writes_elsewhere(option)) return false;
+    add_once(command_.notes, join(option.words, " ") + " is left out, since it writes there");
+    return true;
   }
 
-  void read(const Strings& words) {
-    for (size_t i = 0; i < words.size(); ++i) {
-      auto [name, value] = split_option(words[i]);
-      if (value) {
-        take_valued(name, *value);
-      } else if (is_known_valued(name) || forwards_next_word(name)) {
-        if (++i == words.size()) throw Error("{} lacks its value", words[i - 1]);
-        if (is_known_valued(name)) {
-          take_valued(name, words[i]);
-        } else {
-          take_host_includes(name, words[i]);
-          command_.options.push_back({name, words[i]});
-        }
-      } else {
-        take_plain(words[i]);
-      }
-    }
-  }
-
-  /// The host compiler runs in another folder, so its -I is taken as nvcc's own too.
-  void take_host_includes(const std::string& name, const std::string& value) {
-    if (name != "-Xcompiler" && name != "--compiler-options") return;
-    for (const std::string& flag : split(value, ", ")) {
-      if (flag.starts_with("-I") && flag.size() > 2) take_valued("-I", flag.substr(2));
-    }
-  }
-
-  static bool is_known_valued(const std::string& name) {
-    return any_of(short_names, [&](auto& names) { return names.second == name; });
-  }
-
-  static std::pair<std::string, std::optional<std::string>> split_option(const std::string& word) {
-    const size_t equals = word.find('=');
-    std::string name = word.substr(0, equals);
-    if (short_names.contains(name)) name = short_names.at(name);
-    if (is_known_valued(name))
-      return {name,
-              equals == std::string::npos ? std::nullopt : std::optional(word.substr(equals + 1))};
-    static const Pattern attached(R"(\A(-isystem|-[IDUL]|-t)((?s:.+))\z)");
-    const auto parts = attached.groups(word);
-    if (parts && ((*parts)[1] != "-t" || std::isdigit((*parts)[2][0]) != 0))
-      return {(*parts)[1], (*parts)[2]};
-    const bool is_library = word.starts_with("-l") && equals == std::string::npos &&
-                            !has(Strings{"-lineinfo", "-lib", "-link", "-lto", "-ltoir",
-                                         "-legacy-launch-seq", "-limit-fold-fp"},
-                                 word);
-    if (is_library) return {"-l", word.substr(2)};
-    return {word, std::nullopt};
-  }
-
-  void take_valued(const std::string& name, const std::string& value) {
-    if (is_include_option(name)) {
-      for (const std::string& path : split(value, ",")) {
-        const bool is_searched_for = name == "-include" && !is_file(absolute(path));
-        command_.options.push_back({name, is_searched_for ? path : absolute(path)});
-      }
-    } else if (name == "-L" || name == "-l") {
-      command_.link_flags.push_back(name + (name == "-L" ? absolute(value) : value));
-    } else if (name == "-D" || name == "-U") {
-      command_.options.push_back({name + value});
-    } else if (name == "-x") {
-      command_.options.push_back({name, value});
-    } else if (name == "-t") {
+  void take(const Argument& argument) {
+    const std::string& value = argument.text;
+    if (argument.is_operand()) {
+      take_operand(argument.words[0]);
+    } else if (argument.names_headers()) {
+      take_headers(argument);
+    } else if (argument.is("-L")) {
+      for (const std::string& folder : argument.values) take_library_folder(absolute(folder));
+    } else if (argument.is("-l")) {
+      for (const std::string& name : argument.values) command_.link_flags.push_back("-l" + name);
+    } else if (argument.is("-D") || argument.is("-U")) {
+      command_.options.push_back({std::string(argument.row->name) + value});
+    } else if (argument.is("-x")) {
+      command_.options.push_back({"-x", value});
+    } else if (argument.is("-t")) {
       command_.options.push_back({"--threads=" + value});
-    } else if (name == "-ldir") {
-      command_.options.push_back({"-ldir=" + absolute(value)});
-      command_.notes.push_back(
-          fmt::format("with -ldir, every toolkit takes the libdevice in {}", value));
-    } else if (name == "-ccbin") {
+    } else if (argument.is("-ldir") || argument.is("-apply-controls")) {
+      command_.options.push_back({fmt::format("{}={}", argument.row->name, absolute(value))});
+      if (argument.is("-ldir"))
+        command_.notes.push_back("with -ldir, every toolkit takes the libdevice in " + value);
+    } else if (argument.is("-ccbin")) {
       command_.host = host_named_by(value, folder_);
-    } else if (name == "-o") {
+    } else if (argument.is("-o")) {
       command_.output = absolute(value);
-    } else if (name == "-arch") {
-      arch_ = value;
-    } else if (name == "-code") {
-      code_ = value;
+    } else if (argument.is("-dc")) {
+      command_.options.push_back({"-rdc=true"});
+    } else if (!argument.is("-arch") && !argument.is("-code") && !Arguments(argument.words).emit()) {
+      command_.options.push_back(argument.words);
+    }
+    follows_unknown_ = argument.is_unknown() && argument.words.size() == 1;
+  }
+
+  /// A build's -I of its own CUDA would put one toolkit's headers before every other's.
+  void take_headers(const Argument& option) {
+    const std::string name = nvcc_option_for(option);
+    if (!option.is(name))
+      add_once(command_.notes, fmt::format("{} is taken as {}", option.row->name, name));
+    for (const std::string& value : option.values) {
+      const std::string path = absolute(value);
+      if (name == "-include") {
+        command_.options.push_back({name, is_file(path) ? path : value});
+      } else if (is_toolkit_path(path)) {
+        add_once(command_.notes,
+                 path + " holds a CUDA toolkit's headers, and is left out with all else in it");
+      } else {
+        command_.options.push_back({name, path});
+      }
     }
   }
 
-  void take_plain(const std::string& word) {
-    static const Strings dropped{"-MD",
-                                 "-MMD",
-                                 "-MP",
-                                 "--generate-dependencies-with-compile",
-                                 "--generate-nonsystem-dependencies-with-compile",
-                                 "-v",
-                                 "--verbose",
-                                 "-keep",
-                                 "--keep",
-                                 "-save-temps",
-                                 "--save-temps"};
-    const bool is_relocatable = word == "-dc" || word == "--device-c";
-    if (is_relocatable) command_.options.push_back({"-rdc=true"});
-    if (const size_t equals = word.find('='); equals != std::string::npos)
-      take_host_includes(word.substr(0, equals), word.substr(equals + 1));
-    if (is_relocatable || word == "-dw" || word == "--device-w") {
-      command_.emit = Emit::object;
-    } else if (const OutputKind* asked = output_kind_asked_by(word)) {
-      // -shared only says how to link, and CMake has it on its -dlink lines too.
-      if (asked->emit != Emit::shared_library || !command_.emit) command_.emit = asked->emit;
-    } else if (word.starts_with('-')) {
-      if (!has(dropped, word)) command_.options.push_back({word});
-    } else if (is_source_name(word) || is_named_source(word)) {
-      add_once(command_.sources, fs::path(absolute(word)));
-      add_once(command_.inputs, fs::path(absolute(word)));
+  void take_library_folder(const fs::path& folder) {
+    if (is_system_path(folder) || !is_file(folder / "libcudart_static.a"))
+      command_.link_flags.push_back("-L" + folder.string());
+  }
+
+  void take_operand(const std::string& word) {
+    const fs::path path = absolute(word);
+    if (sources_.contains(word) && (is_source_name(word) || is_file(path))) {
+      add_once(command_.sources, path);
+      add_once(command_.inputs, path);
     } else if (is_binary_name(word)) {
-      command_.inputs.emplace_back(absolute(word));
-      command_.link_flags.push_back(absolute(word));
-    } else if (!command_.options.empty() && command_.options.back().size() == 1 &&
-               command_.options.back()[0].starts_with('-')) {
-      command_.options.back().push_back(word);  // the value of an option that we pass on unread
+      command_.inputs.push_back(path);
+      command_.link_flags.push_back(path);
+    } else if (follows_unknown_) {
+      command_.options.back().push_back(word);
     } else {
       throw Error("{} is neither a flag nor a source that nvcc knows", word);
     }
-  }
-
-  /// Under -x, a source may have any ending.
-  bool is_named_source(const std::string& word) const {
-    return !is_binary_name(word) && is_file(absolute(word)) &&
-           any_of(command_.options, [](const Strings& option) { return option[0] == "-x"; });
   }
 
   void finish_architecture() {
@@ -212,6 +162,9 @@ class CommandParser {
   }
 
   fs::path folder_;
+  Arguments given_;
+  std::set<std::string> sources_;
+  bool follows_unknown_ = false;  ///< an operand may then be that option's value
   NvccCommand command_;
   std::string arch_;
   std::string code_;
@@ -254,15 +207,12 @@ Build NvccCommand::build() const {
 }
 
 NvccCommand parse_nvcc_arguments(const Strings& words, const fs::path& folder) {
-  NvccCommand command = CommandParser(folder).parse(words);
-  drop_toolkit_paths(command);
-  return command;
+  return CommandParser(words, folder).parse();
 }
 
 bool wants_device_link(const NvccCommand& command) {
-  static const Pattern relocatable(R"((?:^| )(?:-rdc|--relocatable-device-code)[= ]true)");
   return (command.emit == Emit::object || command.emit == Emit::cubin) && command.links.empty() &&
-         relocatable.found_in(join(command.flags(), " "));
+         Arguments(command.flags()).value("-rdc") == "true";
 }
 
 bool has_main(const fs::path& source) {

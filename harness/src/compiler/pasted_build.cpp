@@ -14,7 +14,7 @@ constexpr size_t most_lines = 2000;
 Strings operands_of(const ToolCall& call) {
   Strings files;
   for (const std::string& word : call.arguments) {
-    if (!word.starts_with('-')) files.push_back((call.folder / word).lexically_normal());
+    if (!word.starts_with('-')) files.push_back(path_from(call.folder, word));
   }
   return files;
 }

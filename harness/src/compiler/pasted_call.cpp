@@ -12,75 +12,101 @@ bool is_host_compiler(const ToolCall& call) {
   return name.found_in(call.name());
 }
 
-Strings arguments_for_ptxas(const Strings& given) {
+Strings arguments_for_ptxas(const Arguments& given) {
   Strings words{"-cubin"};
-  for (size_t i = 0; i < given.size(); ++i) {
-    const std::string name = given[i].substr(0, given[i].find('='));
-    if (name == "-arch" || name == "--gpu-name") {
-      words.push_back("-arch=" + value_of_option(given, i));
-    } else if (name == "-o" || name == "--output-file") {
-      append(words, {"-o", value_of_option(given, i)});
-    } else if (name == "-m" || name == "--machine") {
-      value_of_option(given, i);
-    } else if (is_source_name(given[i])) {
-      words.push_back(given[i]);
-    } else if (given[i].starts_with('-')) {
-      if (given[i] != "-m64") words.push_back("-Xptxas=" + given[i]);
+  for (const Argument& argument : given) {
+    const std::string& word = argument.words[0];
+    if (argument.is("-arch") || argument.is("-o")) {
+      append(words, {std::string(argument.row->name), argument.text});
+    } else if (is_source_name(word)) {
+      words.push_back(word);
+    } else if (!argument.is_operand()) {
+      if (!argument.is("-m") && !argument.is("-m64"))
+        words.push_back("-Xptxas=" + join(argument.words, ","));
     } else if (words.back().starts_with("-Xptxas=")) {
-      words.back() += "," + given[i];
+      words.back() += "," + word;
     } else {
       throw Error(
           "ptxas is run through nvcc, which takes PTX only from a file named *.ptx, and not {}",
-          given[i]);
+          word);
     }
   }
   return words;
 }
 
-Strings arguments_for_host(const ToolCall& call) {
-  static const Pattern known_to_nvcc(R"(\A-(?:[IDULl].*|c|E|g|O\d|shared|MD|MMD|MP|isystem.*)\z)");
-  static const Strings with_value{"-o",       "-I",       "-D",  "-U",  "-L",       "-l",
-                                  "-isystem", "-include", "-MF", "-MT", "-Xlinker", "-x"};
-  const Strings given = with_options_files(call.arguments, call.folder);
-  if (has(given, "cuda") || has(given, "-xcuda") ||
-      any_of(given, [](auto& word) { return word.ends_with(".cu"); }))
+Strings nvcc_words_for(const Argument& of_host) {
+  static const Strings alike{"-I", "-D", "-U", "-L", "-l", "-isystem", "-include", "-x", "-o"};
+  static const Pattern alike_whole(R"(\A-(?:c|E|g|O\d|shared)\z)");
+  const std::string& word = of_host.words[0];
+  if (contains(join(of_host.words, " "), "-whole-archive"))
+    throw Error("{} cannot be mapped, since nvcc puts a link's arguments in an order of its own",
+                of_host.words.back());
+  if (of_host.is_operand() || alike_whole.found_in(word)) return {word};
+  if (of_host.is("-Wl,") || of_host.is("-Xlinker")) return {"-Xlinker=" + of_host.text};
+  if (of_host.row != nullptr && has(alike, of_host.row->name)) {
+    // nvcc would divide -DPAIR=a,b.
+    return {std::string(of_host.row->name),
+            of_host.is("-o") ? of_host.text : replace_all(of_host.text, ",", "\\,")};
+  }
+  Strings words;
+  for (const std::string& part : of_host.words)
+    words.push_back("-Xcompiler=" + replace_all(part, ",", "\\,"));
+  return words;
+}
+
+/// nvcc links with the C++ compiler, which would add the libraries that the line may lack.
+Strings as_a_c_compiler_links(const ToolCall& call, const Arguments& given) {
+  static const Pattern adds_libraries(R"(\A--?(?:fopenmp|fsanitize|static|coverage|fprofile|nostdlib))");
+  const std::string* adding =
+      first_where(call.arguments, [](auto& word) { return adds_libraries.found_in(word); });
+  if (adding == nullptr) return {"-Xcompiler=-nodefaultlibs", "-lc", "-lgcc", "-lgcc_s"};
+  if (has(given.values("-l"), "stdc++")) return {};
+  throw Error(
+      "a link by {} with {} cannot be mapped, since nvcc would add the C++ library; `curepro bisect "
+      "-- COMMAND` and `curepro upgrade FROM TO -- COMMAND` take any command",
+      call.name(), *adding);
+}
+
+Strings arguments_for_host(const ToolCall& call, const Arguments& given) {
+  const Strings sources = given.sources();
+  const auto has_ending = [&](const char* ending) {
+    return any_of(sources, [&](const std::string& source) { return source.ends_with(ending); });
+  };
+  if (has(given.values("-x"), "cuda") || has_ending(".cu"))
     throw Error(
         "{} compiles CUDA itself here, and only nvcc's lines can be a case; `curepro bisect -- "
         "COMMAND` and `curepro upgrade FROM TO -- COMMAND` take any command",
         call.name());
   Strings words;
-  for (size_t i = 0; i < given.size(); ++i) {
-    const std::string& word = given[i];
-    if (contains(word, "-whole-archive"))
-      throw Error("{} cannot be mapped, since nvcc puts a link's arguments in an order of its own",
-                  word);
-    if (has(with_value, word)) {
-      append(words, {word, value_of_option(given, i)});
-    } else if (!word.starts_with('-') || known_to_nvcc.found_in(word)) {
-      words.push_back(word);
-    } else {
-      words.push_back(word.starts_with("-Wl,") ? "-Xlinker=" + word.substr(4)
-                                               : "-Xcompiler=" + replace_all(word, ",", "\\,"));
-    }
-  }
-  if (!has(given, "-c") && !has(given, "-E"))
+  for (const Argument& argument : given) append(words, nvcc_words_for(argument));
+  const bool is_for_c = names_c_compiler(call.program);
+  // Unlike nvcc, g++ takes a .c file for C++.
+  if (!is_for_c && has_ending(".c") && !given.has("-x")) append(words, {"-x", "c++"});
+  if (!given.has("-c") && !given.has("-E")) {
     append(words, {"--no-device-link", "-cudart=none", "-cudadevrt=none"});
+    if (is_for_c) append(words, as_a_c_compiler_links(call, given));
+  }
   append(words, {"-ccbin", call.program});
   return words;
 }
 
+Arguments arguments_of(const ToolCall& call) {
+  Arguments given(with_options_files(call.arguments, call.folder, call.reader()), call.reader());
+  given.require_complete();
+  return given;
+}
+
 Strings arguments_for_wrapper(const ToolCall& call, Wrappers& wrappers, Strings& notes) {
-  if (has(call.arguments, "--host-only"))
+  if (call.is_host_only())
     throw Error("under --host-only, nvcc_wrapper only runs the host compiler; paste that call");
   if (call.path()) return wrappers.nvcc_call(call).arguments;
   notes.push_back(
       fmt::format("{} is not here to be asked, so nvcc gets its arguments with -x cu, and hands "
                   "those that it does not know to the host compiler",
                   call.program));
-  Strings words{"-forward-unknown-to-host-compiler", "-x", "cu"};
-  if (!call.host.empty()) append(words, {"-ccbin", call.host});
-  for (const std::string& word : call.arguments)
-    words.push_back(replace_all(word, "-std=gnu++", "-std=c++"));
+  Strings words;
+  if (!call.host.empty()) words = {"-ccbin", call.host};
+  append(words, as_nvcc_wrapper_hands_on(call.arguments));
   return words;
 }
 
@@ -96,9 +122,9 @@ std::optional<NvccCommand> as_nvcc_call(const ToolCall& call, Wrappers& wrappers
   if (real.is_nvcc_wrapper()) {
     words = arguments_for_wrapper(real, wrappers, notes);
   } else if (real.name() == "ptxas") {
-    words = arguments_for_ptxas(with_options_files(words, real.folder));
+    words = arguments_for_ptxas(arguments_of(real));
   } else if (is_host_compiler(real)) {
-    words = arguments_for_host(real);
+    words = arguments_for_host(real, arguments_of(real));
     notes.push_back(
         fmt::format("{} is run through nvcc, which adds the toolkit's folders and its own macros",
                     real.name()));

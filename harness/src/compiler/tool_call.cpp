@@ -2,8 +2,6 @@
 
 #include <span>
 
-#include "compiler/flags.hpp"
-#include "util/error.hpp"
 #include "util/lists.hpp"
 #include "util/pattern.hpp"
 #include "util/shell.hpp"
@@ -18,27 +16,34 @@ bool names_nvcc(const std::string& word) {
   return name.found_in(word);
 }
 
+bool take_assignment(const std::string& word, ToolCall& call) {
+  static const Pattern assignment(R"(\A([A-Za-z_]\w*)=((?s:.*))\z)");
+  const auto parts = contains(word, "=") ? assignment.groups(word) : std::nullopt;
+  if (parts) call.variables[(*parts)[1]] = (*parts)[2];
+  return parts.has_value();
+}
+
+bool leads_to_nvcc(const std::string& word) {
+  const std::string name = fs::path(word).filename();
+  return names_nvcc(word) || (!contains(word, "=") &&
+                              (name == "nvcc_wrapper" || name == "kokkos_launch_compiler"));
+}
+
 /// How many of the first words only lead up to the real program.
 size_t launcher_length(Words words, ToolCall& call) {
-  static const Pattern assignment(R"(\A([A-Za-z_]\w*)=((?s:.*))\z)");
   static const Strings launchers{"env",    "exec",    "time",   "nice",  "nohup",
                                  "ccache", "sccache", "distcc", "icecc", "buildcache",
                                  "-",      "-i",      "--"};
   const std::string name = fs::path(words[0]).filename();
-  if (const auto parts = assignment.groups(words[0])) {
-    call.variables[(*parts)[1]] = (*parts)[2];
-    return 1;
-  }
-  if (has(launchers, name)) return 1;
+  if (take_assignment(words[0], call) || has(launchers, name)) return 1;
   if (name == "cmake" && words.size() > 3 && words[1] == "-E" &&
       (words[2] == "env" || words[2] == "time"))
     return 3;
   // Any other launcher, and what a log puts before a line.
-  for (size_t i = 1; i < words.size() && !words[i - 1].starts_with('-'); ++i) {
-    if (name == "kokkos_launch_compiler" || names_nvcc(name) || name == "echo") break;
-    const std::string next = fs::path(words[i]).filename();
-    if (names_nvcc(words[i]) || next == "nvcc_wrapper" || next == "kokkos_launch_compiler")
-      return 1;
+  for (size_t i = 0; i < words.size() && words[i] != "echo" && !words[i].starts_with('-'); ++i) {
+    if (!leads_to_nvcc(words[i])) continue;
+    for (const std::string& word : words.first(i)) take_assignment(word, call);
+    return i;
   }
   return 0;
 }
@@ -87,27 +92,26 @@ std::vector<Strings> commands_in(Strings words) {
   return commands;
 }
 
-void read_options_files(const Strings& words, const fs::path& folder, int depth, Strings& read) {
-  if (depth > 8) throw Error("options files include each other without end");
-  for (size_t i = 0; i < words.size(); ++i) {
-    const std::string name = words[i].substr(0, words[i].find('='));
-    std::string files;
-    if (words[i].starts_with('@')) {
-      files = words[i].substr(1);
-    } else if (name == "-optf" || name == "--options-file") {
-      files = value_of_option(words, i);
-    } else {
-      read.push_back(words[i]);
-      if (forwards_next_word(words[i]) && i + 1 < words.size()) read.push_back(words[++i]);
-    }
-    for (const std::string& file : split(files, ","))
-      read_options_files(shell_split(read_file(folder / file, MiB)), folder, depth + 1, read);
-  }
-}
-
 }  // namespace
 
 bool ToolCall::is_nvcc() const { return names_nvcc(program); }
+
+bool ToolCall::has_own_cuda() const {
+  static const Pattern of_hpc_sdk(R"(\A-(?:cuda|stdpar(?:=gpu)?|acc(?:=gpu)?|mp=gpu|gpu=.*)\z)");
+  return !is_nvcc() && !is_nvcc_wrapper() &&
+         any_of(arguments, [](const std::string& word) { return of_hpc_sdk.found_in(word); });
+}
+
+Reader ToolCall::reader() const {
+  if (is_nvcc() || is_nvcc_wrapper()) return Reader::nvcc;
+  if (name() == "ptxas") return Reader::ptxas;
+  if (!has(arguments, "-DKOKKOS_DEPENDENCE")) return Reader::host;
+  static constexpr std::array of_nvcc{"-arch", "-gencode", "-extended-lambda",
+                                      "-expt-extended-lambda", "-expt-relaxed-constexpr"};
+  const Arguments given(arguments);
+  return any_of(of_nvcc, [&](const char* name) { return given.has(name); }) ? Reader::nvcc
+                                                                            : Reader::host;
+}
 
 std::optional<fs::path> ToolCall::path() const {
   if (contains(program, "/")) return find_program(folder / program);
@@ -138,12 +142,6 @@ std::vector<ToolCall> tool_calls_in(const Strings& words, fs::path folder) {
     calls.push_back(std::move(call));
   }
   return calls;
-}
-
-Strings with_options_files(const Strings& words, const fs::path& folder) {
-  Strings read;
-  read_options_files(words, folder, 0, read);
-  return read;
 }
 
 }  // namespace curepro

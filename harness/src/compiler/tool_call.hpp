@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compiler/options.hpp"
+#include "util/lists.hpp"
 #include "util/os/environment.hpp"
 
 namespace curepro {
@@ -15,6 +17,13 @@ struct ToolCall {
   std::string name() const { return fs::path(program).filename(); }
   bool is_nvcc() const;
   bool is_nvcc_wrapper() const { return name().starts_with("nvcc_wrapper"); }
+  /// nvcc_wrapper then only runs the host compiler.
+  bool is_host_only() const { return is_nvcc_wrapper() && has(arguments, "--host-only"); }
+  /// Whether it is a compiler of the HPC SDK that is asked for GPU code.
+  bool has_own_cuda() const;
+  /// Whose options it takes. A host compiler that gets nvcc's flags from Kokkos takes nvcc's: Kokkos's
+  /// launcher hands it to nvcc_wrapper, and shows in no compile database.
+  Reader reader() const;
   /// As the build would find it; nothing if it is not on this machine.
   std::optional<fs::path> path() const;
 };
@@ -22,8 +31,5 @@ struct ToolCall {
 /// The calls in a line. It follows `cd`, `&&`, assignments, `env`, ccache and the like, and
 /// Kokkos's launcher. What an output is piped or redirected to is left out. Starts no process.
 std::vector<ToolCall> tool_calls_in(const Strings& words, fs::path folder);
-
-/// The words, with each options file (@FILE, --options-file FILE) read in. Throws Error.
-Strings with_options_files(const Strings& words, const fs::path& folder);
 
 }  // namespace curepro

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "compiler/flags.hpp"
+#include "compiler/options.hpp"
+#include "util/lists.hpp"
+#include "util/pattern.hpp"
 
 namespace curepro {
 namespace {
@@ -47,33 +49,32 @@ std::string root_of(const std::string& source, const fs::path& folder) {
 bool is_windows_line(const std::string& line) { return nvcc_exe().found_in(line); }
 
 Strings linux_words_for(const std::string& line, const fs::path& folder, Strings& notes) {
-  static const Strings with_value{
-      "-ccbin",   "--compiler-bindir", "-Xcompiler", "--compiler-options",
-      "-Xlinker", "--keep-dir",        "--machine",  "--cl-version"};
+  static const Strings of_studio{"-ccbin", "-Xcompiler",  "-Xlinker",      "-keep-dir",
+                                 "-m",     "-cl-version", "-use-local-env"};
   static const Pattern of_windows(
-      R"(\A(?:--use-local-env|-D_?(?:WIN(?:32|64|DOWS|DLL)\w*|MBCS|UNICODE|USRDLL|CONSOLE)(?:=.*)?)\z)");
-  static const Pattern with_path(R"(\A(-I|-L|-isystem=|-include=|)([A-Za-z]:/.*)\z)");
-  const Strings given = windows_split(nvcc_exe().capture(line));
-  const std::string* source = first_where(given, is_source_name);
-  const std::string root = source == nullptr ? "" : root_of(with_slashes(*source), folder);
+      R"(\A_?(?:WIN(?:32|64|DOWS|DLL)\w*|MBCS|UNICODE|USRDLL|CONSOLE)(?:=.*)?\z)");
+  static const Pattern on_a_drive(R"(\A[A-Za-z]:/)");
+  const Arguments given(windows_split(nvcc_exe().capture(line)));
+  const Strings sources = given.sources();
+  const std::string root = sources.empty() ? "" : root_of(with_slashes(sources[0]), folder);
+  const auto moved = [&](const std::string& written) {
+    const std::string path = with_slashes(written);
+    const bool is_below = on_a_drive.found_in(root) && lower(path + "/").starts_with(lower(root));
+    return is_below ? "./" + path.substr(std::min(root.size(), path.size())) : path;
+  };
   Strings words{"nvcc"};
   Strings left_out;
-  for (size_t i = 0; i < given.size(); ++i) {
-    const std::string name = given[i].substr(0, given[i].find('='));
-    std::string word =
-        given[i].starts_with("-D") || contains(given[i], "\"") ? given[i] : with_slashes(given[i]);
-    if (has(Strings{"-I", "-isystem", "-include"}, word) && i + 1 < given.size())
-      word += (word == "-I" ? "" : "=") + with_slashes(given[++i]);
-    const auto path = with_path.groups(word);
-    if (has(with_value, name)) {
-      left_out.push_back(name + " " + trim(value_of_option(given, i)));
-    } else if (path && !root.empty() && lower((*path)[2] + "/").starts_with(lower(root))) {
-      words.push_back((*path)[1] + "./" +
-                      (*path)[2].substr(std::min(root.size(), (*path)[2].size())));
-    } else if (of_windows.found_in(word) || (path && !(*path)[1].empty())) {
-      left_out.push_back(word);
+  for (const Argument& argument : given) {
+    const bool is_searched = argument.names_headers() || argument.is("-L");
+    if ((argument.row != nullptr && has(of_studio, argument.row->name)) ||
+        (argument.is("-D") && of_windows.found_in(argument.text))) {
+      left_out.push_back(trim(join(argument.words, " ")));
+    } else if (is_searched && on_a_drive.found_in(moved(argument.text))) {
+      left_out.push_back(with_slashes(join(argument.words, " ")));
+    } else if (is_searched || argument.is("-o") || argument.is("-optf")) {
+      append(words, {std::string(argument.row->name), moved(argument.text)});
     } else {
-      words.push_back(word);
+      append(words, argument.is_operand() ? Strings{moved(argument.words[0])} : argument.words);
     }
   }
   notes.push_back(fmt::format("a line from Windows is built with this machine's host compiler{}{}",

@@ -1,6 +1,5 @@
 #include "compiler/wrappers.hpp"
 
-#include "compiler/flags.hpp"
 #include "util/lists.hpp"
 #include "util/os/process.hpp"
 #include "util/pattern.hpp"
@@ -15,18 +14,18 @@ bool is_mpi_wrapper(const ToolCall& call) {
   return name.found_in(call.name());
 }
 
-bool is_meant_for_nvcc(const ToolCall& call) {
-  static const Pattern of_nvcc(
-      R"(\A--?(?:arch=sm_|gencode|(?:expt-)?extended-lambda|expt-relaxed-constexpr))");
-  return has(call.arguments, "-DKOKKOS_DEPENDENCE") &&
-         any_of(call.arguments, [](const std::string& word) { return of_nvcc.found_in(word); });
+const Pattern& c_compiler() {
+  static const Pattern name(R"(\A(.*-)?(gcc|cc|clang)(-[\d.]+)?\z)");
+  return name;
 }
 
 /// A source tree has it above core/src, and an install above include.
 fs::path kokkos_wrapper_for(const ToolCall& call) {
-  for (const std::string& word : call.arguments) {
-    static const Pattern option(R"(\A-(?:I|isystem=?))");
-    fs::path folder = call.folder / option.replace(word, "");
+  const Arguments arguments(call.arguments);
+  Strings searched = arguments.values("-I");
+  append(searched, arguments.values("-isystem"));
+  for (const std::string& named : searched) {
+    fs::path folder = call.folder / named;
     if (!is_file(folder / "Kokkos_Core.hpp")) continue;
     folder = real_path(folder);
     for (int up = 0; up < 3; ++up) {
@@ -70,14 +69,14 @@ ToolCall Wrappers::resolve(ToolCall call) {
     const auto shown = tool_calls_in(shell_split(ask(call, question)), call.folder);
     if (shown.empty()) throw Error("`{} -show` names no compiler", call.program);
     call.program = shown[0].program;
-    Strings added = shown[0].arguments;
     // It shows what a link takes too.
-    std::erase_if(added, [](const std::string& word) {
-      return word.starts_with("-l") || word.starts_with("-L") || word.starts_with("-Wl,");
-    });
-    append(call.arguments, added);
+    const auto is_for_a_link = [](const Argument& one) {
+      return one.means(Meaning::library) || one.means(Meaning::library_folder) || one.is("-Wl,");
+    };
+    append(call.arguments,
+           Arguments(shown[0].arguments, shown[0].reader()).without(is_for_a_link).words());
   }
-  if (call.is_nvcc() || call.is_nvcc_wrapper() || !is_meant_for_nvcc(call)) return call;
+  if (call.is_nvcc() || call.is_nvcc_wrapper() || call.reader() != Reader::nvcc) return call;
   call.host = call.program;
   call.program = kokkos_wrapper_for(call);
   return call;
@@ -99,12 +98,15 @@ ToolCall Wrappers::nvcc_call(const ToolCall& wrapper) {
   return shown[0];
 }
 
+bool names_c_compiler(const fs::path& program) {
+  return c_compiler().found_in(program.filename().native());
+}
+
 std::string host_named_by(const std::string& ccbin, const fs::path& folder) {
-  static const Pattern c_compiler(R"(\A(.*-)?(gcc|cc|clang)(-[\d.]+)?\z)");
   const fs::path path =
-      contains(ccbin, "/") ? (folder / ccbin).lexically_normal() : fs::path(ccbin);
+      contains(ccbin, "/") ? path_from(folder, ccbin) : fs::path(ccbin);
   if (contains(ccbin, "/") && is_folder(path)) return path / "g++";
-  const auto parts = c_compiler.groups(path.filename().native());
+  const auto parts = c_compiler().groups(path.filename().native());
   if (!parts) return path;
   const std::string cxx = (*parts)[2] == "gcc" ? "g++" : (*parts)[2] == "cc" ? "c++" : "clang++";
   const fs::path sibling = path.parent_path() / ((*parts)[1] + cxx + (*parts)[3]);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <mutex>
-
 #include "compiler/tool_call.hpp"
 
 namespace curepro {
@@ -26,6 +24,8 @@ class Wrappers {
 
   std::map<std::string, std::string> answers_;
 };
+
+bool names_c_compiler(const fs::path& program);
 
 /// The path of the C++ compiler that goes with a value of -ccbin, which may be a folder or a C
 /// compiler. A bare name stays one.

@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "compiler/options.hpp"
 #include "execute/header_search.hpp"
 #include "util/lists.hpp"
 
@@ -39,12 +40,11 @@ Strings unreported_inputs(const Strings& argv) {
   Strings named;
   Strings folders;
   Strings libraries;
-  for (size_t i = 1; i < argv.size(); ++i) {
-    append(named, split(argv[i], "=,@"));
-    const std::string word =
-        argv[i - 1] == "-L" || argv[i - 1] == "-l" ? argv[i - 1] + argv[i] : argv[i];
-    if (word.starts_with("-L")) append(folders, split(word.substr(2), ","));
-    if (word.starts_with("-l")) append(libraries, split(word.substr(2), ","));
+  for (const Argument& argument : Arguments({argv.begin() + 1, argv.end()}).with_forwarded()) {
+    // An option that is in no table may name a file too.
+    for (const std::string& word : argument.words) append(named, split(word, "=,@"));
+    if (argument.means(Meaning::library_folder)) append(folders, argument.values);
+    if (argument.means(Meaning::library)) append(libraries, argument.values);
   }
   std::erase_if(named,
                 [](const std::string& word) { return !word.starts_with('/') || !is_file(word); });

@@ -1,6 +1,7 @@
 #include "execute/workspace.hpp"
 
 #include "compiler/make_rules.hpp"
+#include "compiler/options.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
@@ -92,8 +93,8 @@ bool Workspace::would_find_foreign_nvtx(const Step& step) const {
   const bool has_foreign = any_of(trial_.toolchain.host.include_folders, has_nvtx) ||
                            (entry() && any_of(entry()->other_cuda_folders, has_nvtx));
   if (library_named(trial_.libraries, "nvtx") != nullptr || !has_foreign) return false;
-  return !any_of(step.argv, [&](const std::string& word) {
-    return any_of(split(word.substr(word.starts_with("-I") ? 2 : 0), ",="), has_nvtx);
+  return !any_of(Arguments(step.argv).with_forwarded(), [&](const Argument& option) {
+    return option.means(Meaning::header_folder) && any_of(option.values, has_nvtx);
   });
 }
 
@@ -105,8 +106,14 @@ Strings Workspace::nvcc_argv(const Strings& own_flags, const Step& step) const {
   Strings argv{fs::path(toolkit_link) / "bin/nvcc", "-v", "-ccbin",
                host_link / trial_.toolchain.host.path.filename()};
   append(argv, own_flags);
-  argv.insert(argv.end(), step.argv.begin() + 1, step.argv.end());
-  if (step.phase == Phase::link) return argv;
+  const Arguments given({step.argv.begin() + 1, step.argv.end()});
+  if (step.phase == Phase::link) {
+    append(argv, given.words());
+    return argv;
+  }
+  // A list of headers that the host compiler writes for the user is one that it does not write for us.
+  const auto lists_headers = [](const Argument& one) { return one.means(Meaning::dependencies); };
+  append(argv, given.without_anywhere(lists_headers).words());
   // After the user's own folders, as the toolkit's are.
   for (const std::string& folder : library_folders("include")) argv.push_back("-I" + folder);
   if (would_find_foreign_nvtx(step)) argv.emplace_back("-DNVTX_DISABLE=");

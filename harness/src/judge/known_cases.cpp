@@ -66,7 +66,7 @@ BuildLog log_of(const UserBuild& build) {
   if (step.signal == SIGSEGV) log.crashes.push_back({step.tool});
   if (step.phase == Phase::compile && !step.argv.empty())
     log.calls = cuda_calls_in(
-        {.folder = build.folder, .arguments = {step.argv.begin() + 1, step.argv.end()}});
+        {.folder = build.folder, .program = step.argv[0], .arguments = {step.argv.begin() + 1, step.argv.end()}});
   return log;
 }
 

@@ -21,15 +21,7 @@ Strings shared_flags(const Trial& trial) {
 
 /// `-x cu` would make nvcc compile the objects.
 Strings without_language(const Strings& flags) {
-  Strings kept;
-  for (size_t i = 0; i < flags.size(); ++i) {
-    if (flags[i] == "-x" || flags[i] == "--x") {
-      ++i;
-    } else if (!flags[i].starts_with("-x=") && !flags[i].starts_with("--x=")) {
-      kept.push_back(flags[i]);
-    }
-  }
-  return kept;
+  return Arguments(flags).without([](const Argument& one) { return one.is("-x"); }).words();
 }
 
 class Planner {
@@ -106,9 +98,10 @@ class Planner {
 
   Strings libraries_for(Emit emit) const {
     Strings flags = build_.link_flags;
-    for (const std::string& library :
-         emit == Emit::device_link ? Strings{} : trial_.variant->needs.libraries) {
-      for (const std::string& name : library_kind(library).link) flags.push_back("-l" + name);
+    if (emit != Emit::device_link) {
+      for (const std::string& library : trial_.variant->needs.libraries) {
+        for (const std::string& name : library_kind(library).link) flags.push_back("-l" + name);
+      }
     }
     if (trial_.kokkos) {
       flags.push_back("-L" + std::string(kokkos_library_link));
@@ -198,10 +191,8 @@ std::string resolve_arch(const Variant& variant, const Overlay& overlay,
 Strings archs_of(const Trial& trial, const Overlay& overlay) {
   Strings archs;
   for (const Step& step : build_steps(trial, overlay)) {
-    for (size_t i = 1; i < step.argv.size(); ++i) {
-      const bool forwarded = step.argv[i - 1].starts_with("-X") && !contains(step.argv[i - 1], "=");
-      if (step.argv[i].starts_with("-arch=sm_") && !forwarded)
-        add_once(archs, step.argv[i].substr(6));
+    for (const std::string& arch : Arguments(step.argv).values("-arch")) {
+      if (arch.starts_with("sm_")) add_once(archs, arch);
     }
   }
   return archs;

@@ -70,11 +70,11 @@ std::vector<const Strings*> flag_lists(const Build& build) {
 
 void lint_flags(const Variant& variant, Remarks& remarks) {
   for (const Strings* flags : flag_lists(variant.build)) {
-    for (size_t i = 0; i < flags->size(); ++i) {
-      const std::string& flag = (*flags)[i];
+    for (const Argument& argument : Arguments(*flags)) {
+      const std::string flag = join(argument.words, " ");
+      const std::string& first = argument.words[0];
       std::string problem;
-      if (flag.starts_with('-') && flag.find(' ') < flag.find('=') &&
-          (i == 0 || !forwards_next_word((*flags)[i - 1])))
+      if (first.starts_with('-') && first.find(' ') < first.find('='))
         problem = "is one argument; make it two";
       if (flag.find_first_of("$`") != std::string::npos)
         problem = "will be expanded by the shell that nvcc starts";

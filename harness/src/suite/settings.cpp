@@ -106,7 +106,7 @@ void settle_links(const Table& table, Build& build) {
     made.push_back(link.output);
   }
   const auto says_shared = [](const Strings* flags) {
-    return has(*flags, "-shared") || has(*flags, "--shared");
+    return Arguments(*flags).has("-shared");
   };
   Emit implied = build.emit;
   if (build.emit == Emit::program &&

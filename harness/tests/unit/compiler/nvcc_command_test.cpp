@@ -51,7 +51,7 @@ TEST(NvccCommand, FindsPathsAsTheBuildWould) {
                           "-include cstdint -x cu -c k.cuh 2>&1 | tee log"},
                          "/p");
   EXPECT_EQ(join(command.flags(), " "),
-            "-I /p/inc -I /p/out/gen -Xcompiler=-Wall,-Igen -include cstdint -x cu");
+            "-I /p/out/gen -I /p/inc -Xcompiler -Wall -include cstdint -x cu");
   EXPECT_EQ(command.sources, Paths{"/p/out/k.cuh"});
   EXPECT_EQ(parse_nvcc_command({"cd nvcc-12.4 && nvcc -G"}, "/").flags(), Strings{"-G"});
   EXPECT_TRUE(mentions_text(error_of([] { parse_nvcc_command({"nvcc -cuda k.cu"}, "/"); }),
