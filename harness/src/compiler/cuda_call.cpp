@@ -96,7 +96,8 @@ void take_headers_and_macros(const std::vector<Argument>& options, CallSettings&
 /// The variables that the line sets are searched as -I and -isystem are.
 Strings with_implied_flags(const ToolCall& call, Reader reader) {
   Strings words = call.arguments;
-  for (const auto& [name, option] : {std::pair{"CPATH", "-I"}, {"CPLUS_INCLUDE_PATH", "-isystem"}}) {
+  for (const auto& [name, option] :
+       {std::pair{"CPATH", "-I"}, {"CPLUS_INCLUDE_PATH", "-isystem"}}) {
     if (!call.variables.contains(name)) continue;
     for (const std::string& folder : split(call.variables.at(name), ":"))
       append(words, {option, folder});

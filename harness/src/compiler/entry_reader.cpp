@@ -139,8 +139,7 @@ std::optional<BuildEntry> runnable_entry(const DatabaseEntry& entry, Wrappers& w
     runnable.host = call.is_nvcc_wrapper() ? wrappers.default_host(call) : "";
   if (!runnable.host.empty()) runnable.host = host_named_by(runnable.host, call.folder);
   // What the wrapper does under --host-only is to run that compiler.
-  if (call.is_host_only())
-    runnable.program = find_program(runnable.host).value_or(runnable.host);
+  if (call.is_host_only()) runnable.program = find_program(runnable.host).value_or(runnable.host);
   return runnable;
 }
 

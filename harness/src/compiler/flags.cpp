@@ -14,7 +14,8 @@ bool chooses_archs(const Argument& option) {
 
 /// What to do in place of a reserved flag; empty for any other.
 std::string advice_against(const Argument& flag) {
-  static const Strings of_outputs{"-o", "-odir", "-MD", "-MMD", "-MF", "-M", "-MM", "-dryrun", "-run"};
+  static const Strings of_outputs{"-o", "-odir", "-MD",     "-MMD", "-MF",
+                                  "-M", "-MM",   "-dryrun", "-run"};
   if (flag.row == nullptr) return "";
   if (has(of_outputs, flag.row->name)) return "the harness chooses the outputs";
   if (flag.is("-cuda")) return "such an output cannot be checked, so build an object";
@@ -96,7 +97,8 @@ bool allows_any_host(const Strings& flags) {
 
 Strings as_nvcc_wrapper_hands_on(const Strings& words) {
   Strings handed{"-forward-unknown-to-host-compiler", "-x", "cu"};
-  for (const std::string& word : words) handed.push_back(replace_all(word, "-std=gnu++", "-std=c++"));
+  for (const std::string& word : words)
+    handed.push_back(replace_all(word, "-std=gnu++", "-std=c++"));
   return handed;
 }
 

@@ -42,7 +42,8 @@ class CommandParser {
 
   NvccCommand parse() && {
     given_.require_complete();
-    // The host compiler runs in another folder, so its headers become nvcc's own. It has them first.
+    // The host compiler runs in another folder, so its headers become nvcc's own. It has them
+    // first.
     for (const Argument& option : given_.forwarded_to(Reader::host)) {
       if (option.names_headers()) take_headers(option);
     }
@@ -98,7 +99,8 @@ class CommandParser {
       command_.output = absolute(value);
     } else if (argument.is("-dc")) {
       command_.options.push_back({"-rdc=true"});
-    } else if (!argument.is("-arch") && !argument.is("-code") && !Arguments(argument.words).emit()) {
+    } else if (!argument.is("-arch") && !argument.is("-code") &&
+               !Arguments(argument.words).emit()) {
       command_.options.push_back(argument.words);
     }
     follows_unknown_ = argument.is_unknown() && argument.words.size() == 1;

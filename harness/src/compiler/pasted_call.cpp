@@ -56,13 +56,15 @@ Strings nvcc_words_for(const Argument& of_host) {
 
 /// nvcc links with the C++ compiler, which would add the libraries that the line may lack.
 Strings as_a_c_compiler_links(const ToolCall& call, const Arguments& given) {
-  static const Pattern adds_libraries(R"(\A--?(?:fopenmp|fsanitize|static|coverage|fprofile|nostdlib))");
+  static const Pattern adds_libraries(
+      R"(\A--?(?:fopenmp|fsanitize|static|coverage|fprofile|nostdlib))");
   const std::string* adding =
       first_where(call.arguments, [](auto& word) { return adds_libraries.found_in(word); });
   if (adding == nullptr) return {"-Xcompiler=-nodefaultlibs", "-lc", "-lgcc", "-lgcc_s"};
   if (has(given.values("-l"), "stdc++")) return {};
   throw Error(
-      "a link by {} with {} cannot be mapped, since nvcc would add the C++ library; `curepro bisect "
+      "a link by {} with {} cannot be mapped, since nvcc would add the C++ library; `curepro "
+      "bisect "
       "-- COMMAND` and `curepro upgrade FROM TO -- COMMAND` take any command",
       call.name(), *adding);
 }

@@ -25,8 +25,8 @@ bool take_assignment(const std::string& word, ToolCall& call) {
 
 bool leads_to_nvcc(const std::string& word) {
   const std::string name = fs::path(word).filename();
-  return names_nvcc(word) || (!contains(word, "=") &&
-                              (name == "nvcc_wrapper" || name == "kokkos_launch_compiler"));
+  return names_nvcc(word) ||
+         (!contains(word, "=") && (name == "nvcc_wrapper" || name == "kokkos_launch_compiler"));
 }
 
 /// How many of the first words only lead up to the real program.

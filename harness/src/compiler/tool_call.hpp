@@ -21,8 +21,8 @@ struct ToolCall {
   bool is_host_only() const { return is_nvcc_wrapper() && has(arguments, "--host-only"); }
   /// Whether it is a compiler of the HPC SDK that is asked for GPU code.
   bool has_own_cuda() const;
-  /// Whose options it takes. A host compiler that gets nvcc's flags from Kokkos takes nvcc's: Kokkos's
-  /// launcher hands it to nvcc_wrapper, and shows in no compile database.
+  /// Whose options it takes. A host compiler that gets nvcc's flags from Kokkos takes nvcc's:
+  /// Kokkos's launcher hands it to nvcc_wrapper, and shows in no compile database.
   Reader reader() const;
   /// As the build would find it; nothing if it is not on this machine.
   std::optional<fs::path> path() const;

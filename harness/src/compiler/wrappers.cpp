@@ -103,8 +103,7 @@ bool names_c_compiler(const fs::path& program) {
 }
 
 std::string host_named_by(const std::string& ccbin, const fs::path& folder) {
-  const fs::path path =
-      contains(ccbin, "/") ? path_from(folder, ccbin) : fs::path(ccbin);
+  const fs::path path = contains(ccbin, "/") ? path_from(folder, ccbin) : fs::path(ccbin);
   if (contains(ccbin, "/") && is_folder(path)) return path / "g++";
   const auto parts = c_compiler().groups(path.filename().native());
   if (!parts) return path;

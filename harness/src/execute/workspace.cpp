@@ -111,7 +111,8 @@ Strings Workspace::nvcc_argv(const Strings& own_flags, const Step& step) const {
     append(argv, given.words());
     return argv;
   }
-  // A list of headers that the host compiler writes for the user is one that it does not write for us.
+  // A list of headers that the host compiler writes for the user is one that it does not write for
+  // us.
   const auto lists_headers = [](const Argument& one) { return one.means(Meaning::dependencies); };
   append(argv, given.without_anywhere(lists_headers).words());
   // After the user's own folders, as the toolkit's are.

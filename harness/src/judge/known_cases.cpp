@@ -65,8 +65,9 @@ BuildLog log_of(const UserBuild& build) {
   log.crashes.clear();
   if (step.signal == SIGSEGV) log.crashes.push_back({step.tool});
   if (step.phase == Phase::compile && !step.argv.empty())
-    log.calls = cuda_calls_in(
-        {.folder = build.folder, .program = step.argv[0], .arguments = {step.argv.begin() + 1, step.argv.end()}});
+    log.calls = cuda_calls_in({.folder = build.folder,
+                               .program = step.argv[0],
+                               .arguments = {step.argv.begin() + 1, step.argv.end()}});
   return log;
 }
 

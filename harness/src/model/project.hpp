@@ -40,6 +40,7 @@ struct FailureGroup {
   Strings also;    ///< messages that follow from it or, for a warning, are of its kind
   Strings places;  ///< where the compiler points
   Strings cases;
+  Strings possible_cases;  ///< other causes fail alike
   std::string bisect_command;
   bool accepted = false;
 };

@@ -108,6 +108,9 @@ std::string project_text(const ProjectChanges& changes, const Subjects& known) {
         text += wrap(workaround, "  fix:    ", "          ");
       explained.push_back(name);
     }
+    for (const std::string& name : group.possible_cases)
+      text +=
+          fmt::format("  maybe:  {0} (other causes fail alike; see `curepro show {0}`)\n", name);
     if (!group.bisect_command.empty()) text += "  bisect: " + group.bisect_command + '\n';
   }
   return printable(text);
@@ -129,6 +132,9 @@ std::string project_markdown(const ProjectChanges& changes, const Subjects& know
     for (const std::string& name : group.cases)
       text += fmt::format("\nThis fits the known case {}. {}\n", markdown_text(name),
                           markdown_text(workaround_of(known, name)));
+    for (const std::string& name : group.possible_cases)
+      text += fmt::format("\nThis may be the known case {}, though other causes fail alike.\n",
+                          markdown_text(name));
   }
   return text;
 }
@@ -155,6 +161,7 @@ std::string project_json(const ProjectChanges& changes) {
                       {"places", group.places},
                       {"also", group.also},
                       {"cases", group.cases},
+                      {"possible_cases", group.possible_cases},
                       {"bisect", group.bisect_command},
                       {"accepted", group.accepted}}) +
              '\n';

@@ -105,9 +105,7 @@ void settle_links(const Table& table, Build& build) {
     if (has(made, link.output)) table.fail("link", "there are two of " + link.output);
     made.push_back(link.output);
   }
-  const auto says_shared = [](const Strings* flags) {
-    return Arguments(*flags).has("-shared");
-  };
+  const auto says_shared = [](const Strings* flags) { return Arguments(*flags).has("-shared"); };
   Emit implied = build.emit;
   if (build.emit == Emit::program &&
       any_of(std::array{&build.flags, &build.extra_flags, &build.link_flags}, says_shared))
