@@ -1,6 +1,7 @@
 #include "compiler/diagnostics.hpp"
 
-#include "compiler/messages.hpp"
+#include "compiler/printed_messages.hpp"
+#include "compiler/printed_text.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
@@ -13,9 +14,10 @@ std::string telling_line(const std::string& output, Phase phase) {
   static const Pattern warning(R"(^.*\bwarning\b.*)");
   if (trim(output).empty()) return "";
   // A warning, or a line of source that one quotes, may have the word "error" too.
-  for (const std::string& line : phase == Phase::run ? Strings{} : lines_of(output)) {
-    if (const auto found = diagnostic_in(line); found && found->severity == Severity::error)
-      return trim(line);
+  if (phase != Phase::run) {
+    for (const PrintedMessage& message : messages_in(output)) {
+      if (message.kind == MessageKind::error) return trim(line_at(output, message.start));
+    }
   }
   for (const Pattern* pattern :
        {&cause, phase == Phase::run ? &failed_check : &cause, &error, &warning}) {
@@ -57,12 +59,15 @@ std::string without_warnings(const std::string& output) {
   return kept;
 }
 
-bool is_tool_failure(const StepResult& failed) {
+bool reports_own_fault(std::string_view output) {
   static const Pattern own_error(
       R"((?i)internal (?:compiler )?error|assertion .*failed|LLVM ERROR)");
+  return !contains(output, "static assertion") && own_error.found_in(output);
+}
+
+bool is_tool_failure(const StepResult& failed) {
   return failed.phase != Phase::run &&
-         (failed.crashed() || failed.malformed ||
-          (!contains(failed.output, "static assertion") && own_error.found_in(failed.output)));
+         (failed.crashed() || failed.malformed || reports_own_fault(failed.output));
 }
 
 std::string invocation_mistake(const StepResult& failed) {

@@ -16,6 +16,9 @@ std::string missing_header(const StepResult& failed);
 /// The output without its warnings and remarks, and the source lines that they quote.
 std::string without_warnings(const std::string& output);
 
+/// Whether the output has an internal error or a failed assertion of a tool.
+bool reports_own_fault(std::string_view output);
+
 /// Whether a tool crashed or reported an error of its own, as no mistake in a source makes it do.
 bool is_tool_failure(const StepResult& failed);
 

@@ -1,92 +1,162 @@
 #include "judge/detectors.hpp"
 
+#include "compiler/options.hpp"
+#include "compiler/printed_text.hpp"
+#include "toolchain/releases.hpp"
+
 namespace curepro {
 namespace {
 
-std::string line_with(const Pattern& pattern, const std::string& text) {
-  const std::string match = pattern.groups(text)->front();
-  const size_t at = text.find(match);
-  const size_t start = text.rfind('\n', at) + 1;
-  return shorten(trim(text.substr(std::min(start, at), text.find('\n', at) - std::min(start, at))),
-                 300);
+Match match_flag(const Pattern& pattern, const CallSettings& call) {
+  for (size_t i = 0; i < call.flags.size(); ++i) {
+    if (pattern.found_in(call.flags[i]) || pattern.found_in(call.long_flags[i]))
+      return {Truth::yes, call.flags[i]};
+  }
+  // nvcc takes the host compiler's standard, which is C++17 for most and not for all.
+  const bool may_be_default = pattern.found_in("-std=c++17") && !any_of(call.flags, [](auto& flag) {
+                                return flag.starts_with("-std=");
+                              });
+  if (may_be_default) return {Truth::unknown, "the default standard"};
+  return call.unread_files.empty() ? Match{} : Match{Truth::unknown, "an options file is not read"};
 }
 
-/// The best that any call does. A log may show only some of its calls, so those that its messages
-/// name count first.
-Truth calls_fit(const Detector& detector, const BuildLog& log, const std::string& line,
-                const VersionPoint& version, SourceReader& sources) {
-  if (detector.check == Check::thrust_architectures && log.calls.size() > 1)
-    return all_of(log.calls, [&](auto& call) { return call.archs == log.calls[0].archs; })
-               ? Truth::no
-               : Truth::yes;
-  if (log.calls.empty() ||
-      (detector.flags.empty() && detector.archs.empty() && detector.source.empty()))
-    return Truth::unknown;
-  const auto is_named = [&](const CudaCall& call) {
-    return contains(line, call.source.filename().native());
-  };
-  const bool names_one = any_of(log.calls, is_named);
-  Truth best = Truth::no;
-  for (const CudaCall& call : log.calls) {
-    if (names_one && !is_named(call)) continue;
-    const Truth truth = match_call(detector, call, version, sources).truth;
-    if (truth == Truth::yes) return truth;
-    if (truth == Truth::unknown) best = truth;
-  }
-  return best;
+Match match_archs(const Strings& wanted, const CallSettings& call) {
+  const std::string* arch = first_where(wanted, [&](const std::string& one) {
+    return call.archs.contains(one) || call.archs.contains(one + "a") ||
+           call.archs.contains("all") || call.archs.contains("all-major");
+  });
+  if (arch != nullptr) return {Truth::yes, *arch};
+  if (call.archs.contains("native")) return {Truth::unknown, "-arch=native"};
+  return call.unread_files.empty() ? Match{} : Match{Truth::unknown, "an options file is not read"};
+}
+
+Match match_source(const Pattern& pattern, const CudaCall& call, const VersionPoint& version,
+                   SourceReader& sources) {
+  if (!sources.can_read(call, version)) return {Truth::unknown, "the source cannot be read"};
+  const std::string line = sources.find(pattern, call, version);
+  return line.empty() ? Match{} : Match{Truth::yes, line};
+}
+
+Truth agreed(std::optional<Truth> so_far, Truth next) {
+  return so_far.value_or(next) == next ? next : Truth::unknown;
+}
+
+template <class Key>
+void agree_on(std::map<Key, Truth>& truths, const Key& key, Truth next) {
+  Truth& truth = truths.try_emplace(key, next).first->second;
+  truth = agreed(truth, next);
+}
+
+std::string last_part_of(const std::string& path) {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+/// "ops" for src/ops.cu, and for the ops.o or ops.cu.o that is made of it.
+std::string bare_name_of(const std::string& path) {
+  const std::string name = last_part_of(path);
+  return name.substr(0, name.find('.'));
 }
 
 }  // namespace
 
-Match match_call(const Detector& detector, const CudaCall& call, const VersionPoint& version,
-                 SourceReader& sources) {
-  Match match{Truth::yes};
-  Strings reasons;
-  for (const Pattern& pattern : detector.flags) {
-    const std::string* flag =
-        first_where(call.flags, [&](auto& one) { return pattern.found_in(one); });
-    // A log may name an options file that holds the flag.
-    const bool hides_flags = any_of(call.flags, [](auto& one) {
-      return one.starts_with('@') || contains(one, "options-file");
-    });
-    if (flag == nullptr && !hides_flags) return {};
-    flag == nullptr ? void(match.truth = Truth::unknown) : reasons.push_back(*flag);
-  }
-  if (!detector.archs.empty()) {
-    const std::string* arch = first_where(detector.archs, [&](const std::string& one) {
-      return call.archs.contains(one) || call.archs.contains(one + "a") ||
-             call.archs.contains("all") || call.archs.contains("all-major");
-    });
-    if (arch == nullptr && !call.archs.contains("native")) return {};
-    arch == nullptr ? void(match.truth = Truth::unknown) : reasons.push_back(*arch);
-  }
-  for (const Pattern& pattern : detector.source) {
-    if (!sources.can_read(call, version)) return {Truth::unknown, "the source cannot be read"};
-    reasons.push_back(sources.find(pattern, call, version));
-    if (reasons.back().empty()) return {};
-  }
-  match.why = join(reasons, ", ");
-  return match;
+std::vector<CudaVersion> candidates_for(const Version& toolkit) {
+  if (toolkit.is_build()) return {place_build(toolkit)};
+  std::vector<CudaVersion> found = all_versions();
+  const Range named(toolkit.str());
+  std::erase_if(found, [&](auto& version) { return named.contains(version) == Truth::no; });
+  if (found.empty())
+    found.push_back({{toolkit.major, toolkit.minor, 50}, {toolkit.third.value_or(0)}});
+  return found;
 }
 
-Match match_log(const Detector& detector, const BuildLog& log, const VersionPoint& version,
-                SourceReader& sources) {
-  Match match{Truth::yes};
-  if (detector.crash != Tool::unknown) {
-    const LoggedCrash* crash = first_where(log.crashes, [&](auto& one) {
-      return one.tool == detector.crash || one.tool == Tool::unknown;
-    });
-    if (crash == nullptr) return {};
-    match.why = crash->line;
-  } else {
-    if (detector.log.empty() ||
-        !all_of(detector.log, [&](auto& pattern) { return pattern.found_in(log.text); }))
-      return {};
-    match.why = line_with(detector.log[0], log.text);
+Truth covers(const Range& range, const std::vector<Version>& toolkits) {
+  Truth best = toolkits.empty() ? Truth::unknown : Truth::no;
+  for (const Version& toolkit : toolkits) {
+    std::optional<Truth> truth;
+    for (const CudaVersion& version : candidates_for(toolkit))
+      truth = agreed(truth, range.contains(version));
+    best = std::max(best, truth.value_or(Truth::no));
   }
-  const Truth fit = calls_fit(detector, log, match.why, version, sources);
-  if (fit == Truth::no || detector.crash != Tool::unknown || detector.is_weak) match.truth = fit;
-  return match;
+  return best;
+}
+
+VersionPoint point_of(const std::vector<Version>& toolkits) {
+  if (toolkits.size() != 1) return {};
+  return {toolkits[0].is_build() ? toolkits[0] : toolkits[0].series(), cccl_of(toolkits[0])};
+}
+
+Match match_call(const Detector& detector, const CudaCall& call, const VersionPoint& version,
+                 SourceReader& sources) {
+  Truth truth = Truth::yes;
+  Strings reasons;
+  const auto holds = [&](const Match& part) {
+    truth = std::min(truth, part.truth);
+    add_once(reasons, part.why);
+    return truth != Truth::no;
+  };
+  for (const Pattern& pattern : detector.flags) {
+    if (!holds(match_flag(pattern, *call.settings))) return {};
+  }
+  if (!detector.archs.empty() && !holds(match_archs(detector.archs, *call.settings))) return {};
+  for (const Pattern& pattern : detector.source) {
+    if (!holds(match_source(pattern, call, version, sources))) return {};
+  }
+  return {truth, join(reasons, ", ")};
+}
+
+LoggedCalls::LoggedCalls(const Detector& detector, const BuildLog& log, const VersionPoint& version,
+                         SourceReader& sources)
+    : log_(log) {
+  if (detector.check == Check::thrust_architectures) {
+    std::set<std::set<std::string>> lists;
+    size_t count = 0;
+    for (const size_t line : log.call_lines) {
+      for (const CudaCall& call : log.calls_at(line)) {
+        lists.insert(call.settings->archs);
+        ++count;
+      }
+    }
+    if (count > 1) of_all_ = best_ = lists.size() > 1 ? Truth::yes : Truth::no;
+    return;
+  }
+  if (detector.flags.empty() && detector.archs.empty() && detector.source.empty()) return;
+  for (const size_t line : log.call_lines) {
+    for (const CudaCall& call : log.calls_at(line)) {
+      const Truth truth = match_call(detector, call, version, sources).truth;
+      agree_on(by_line_, line, truth);
+      agree_on(by_name_, last_part_of(call.source), truth);
+      agree_on(by_name_, bare_name_of(call.source), truth);
+      of_all_ = agreed(of_all_, truth);
+      best_ = std::max(best_, truth);
+    }
+  }
+}
+
+Truth LoggedCalls::fit(const PrintedMessage& message) const {
+  static const Pattern of_linker(R"(undefined (?:reference|symbol)|\Anvlink )");
+  if (!of_all_) return Truth::unknown;
+  const Diagnostic said = diagnostic_of(log_.text, message);
+  if (of_linker.found_in(said.message)) return best_;
+  if (is_source_name(said.file)) {
+    const auto named = by_name_.find(last_part_of(said.file));
+    if (named != by_name_.end() && named->second != Truth::unknown) return named->second;
+    if (named == by_name_.end()) return Truth::unknown;  // the log leaves its call out
+  }
+  return fit_of_failed_target(message).value_or(*of_all_);
+}
+
+std::optional<Truth> LoggedCalls::fit_of_failed_target(const PrintedMessage& message) const {
+  // Ninja puts the call between the word FAILED and all that the call printed.
+  if (auto call = by_line_.lower_bound(message.start); call != by_line_.begin()) {
+    --call;
+    if (call->first > 0 && contains(line_at(log_.text, call->first - 1), "FAILED: "))
+      return call->second;
+  }
+  static const Pattern target(R"re(\*\*\* \[(?:.*: )?(.*)\] Error|in the compilation of "(.*)")re");
+  const auto parts = target.groups(line_at(log_.text, message.end));
+  if (!parts) return std::nullopt;
+  const auto named = by_name_.find(bare_name_of((*parts)[1] + (*parts)[2]));
+  return named == by_name_.end() ? std::nullopt : std::optional(named->second);
 }
 
 }  // namespace curepro

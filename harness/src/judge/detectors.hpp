@@ -5,21 +5,45 @@
 
 namespace curepro {
 
-// The one matcher of detectors. Neither function looks at a detector's versions.
+/// The releases that a build, a release or a series may be.
+std::vector<CudaVersion> candidates_for(const Version& toolkit);
+
+/// Whether one of the toolkits is in the range. `unknown` if there is none, or it may or may not
+/// be.
+Truth covers(const Range& range, const std::vector<Version>& toolkits);
+
+/// The versions under which a source is read: unknown ones, unless there is just one toolkit.
+VersionPoint point_of(const std::vector<Version>& toolkits);
 
 struct Match {
-  Truth truth =
-      Truth::no;    ///< `unknown`: nothing speaks against it, and the input cannot tell more
+  /// `unknown`: nothing speaks against it, and the input cannot tell more.
+  Truth truth = Truth::no;
   std::string why;  ///< the flag or line
 };
 
-/// Whether a call has a detector's flags, one of its architectures, and its source patterns.
+/// Whether a call has a detector's flags, one of its architectures, and its source patterns. It
+/// does not look at the detector's versions.
 Match match_call(const Detector& detector, const CudaCall& call, const VersionPoint& version,
                  SourceReader& sources);
 
-/// Whether a log has the detector's messages or crash. Where it shows calls, one has to fit too.
-/// `unknown`: a crash, with nothing to say that it is this one.
-Match match_log(const Detector& detector, const BuildLog& log, const VersionPoint& version,
-                SourceReader& sources);
+/// What the calls of a log say of one detector's flags, architectures and source.
+class LoggedCalls {
+ public:
+  LoggedCalls(const Detector& detector, const BuildLog& log, const VersionPoint& version,
+              SourceReader& sources);
+
+  /// For the call that printed the message. Where the log does not tell which that is, all its
+  /// calls have to agree. One is enough for a linker's message.
+  Truth fit(const PrintedMessage& message) const;
+
+ private:
+  std::optional<Truth> fit_of_failed_target(const PrintedMessage& message) const;
+
+  const BuildLog& log_;
+  std::map<size_t, Truth> by_line_;
+  std::map<std::string, Truth> by_name_;  ///< of a source, with and without its ending
+  std::optional<Truth> of_all_;
+  Truth best_ = Truth::no;
+};
 
 }  // namespace curepro

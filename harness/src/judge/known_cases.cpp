@@ -1,108 +1,251 @@
 #include "judge/known_cases.hpp"
 
-#include <csignal>
+#include <span>
 
 #include "compiler/diagnostics.hpp"
 #include "compiler/messages.hpp"
+#include "compiler/printed_text.hpp"
 #include "judge/detectors.hpp"
-#include "judge/expectation.hpp"
-#include "judge/symptom.hpp"
-#include "plan/applicability.hpp"
+#include "judge/signs.hpp"
+#include "util/shell.hpp"
 
 namespace curepro {
 namespace {
 
-/// A bug whose workaround is to drop a flag cannot be the one that a build without it meets.
-bool has_needed_flags(const Subject& subject, const UserBuild& build) {
-  for (const Variant* control : controls_for(subject, build.setup.version)) {
-    for (const std::string& flag : subject.variant->build.flags) {
-      if (control->role == Role::workaround && !has(control->build.flags, flag) &&
-          !has(build.step.argv, flag))
-        return false;
+/// Why a sign that fits is not seen.
+enum class Doubt { none, release, common_message, common_crash, shortage };
+
+std::string text_of(Doubt doubt) {
+  static constexpr std::array texts{
+      "", "what it means depends on the release", "other mistakes give this message too",
+      "other bugs crash alike", "any shortage of memory or time ends so"};
+  return texts.at(static_cast<size_t>(doubt));
+}
+
+/// A place in the log that fits a sign of a row.
+struct Hit {
+  const Subject* row;
+  std::string_view line;
+  std::optional<size_t> message;  ///< the one that the line belongs to
+  Doubt doubt = Doubt::none;
+  bool is_nameless = false;  ///< a tool's failure that says nothing of its cause
+};
+
+class Matcher {
+ public:
+  Matcher(const BuildLog& log, const std::vector<Version>& toolkits,
+          const std::vector<Version>& correct)
+      : log_(log), toolkits_(toolkits), correct_(correct) {
+    for (size_t i = 0; i < log.messages.size(); ++i) {
+      if (log.messages[i].kind != MessageKind::error) continue;
+      std::string words = in_nvccs_words(line_at(log.text, log.messages[i].start));
+      if (!words.empty()) reworded_.emplace_back(i, std::move(words));
     }
   }
-  return true;
-}
 
-/// A typo gets the same messages as many bugs. It does not crash a tool, or go away with another
-/// toolkit, and a bare complaint about syntax tells nothing even then.
-bool is_real_evidence(const Symptom& symptom, const UserBuild& build, const std::string& message) {
-  static const Pattern bare_syntax(
-      R"(\A\W*(?:error: )?expected an? (?:"\W+"|identifier|expression|declaration)\z)");
-  if (is_tool_failure(build.step)) return true;
-  const auto match = symptom.output ? symptom.output->groups(build.step.output) : std::nullopt;
-  if (!match || match->front().empty() || bare_syntax.found_in(match->front())) return false;
-  // The pattern may want a part of the line that the message leaves out.
-  const bool is_this_message =
-      message.empty() || any_of(lines_of(build.step.output), [&](const std::string& line) {
-        const auto printed =
-            contains(line, lines_of(match->front())[0]) ? diagnostic_in(line) : std::nullopt;
-        return printed && printed->message == message;
-      });
-  return is_this_message && !build.correct.empty();
-}
+  void look_for(const Subject& row) {
+    // A sibling's symptom is often the case's own once more.
+    const bool has_relative = !hits_.empty() && hits_.back().row->owner == row.owner;
+    for (const Sign& sign : signs_of(row)) {
+      const Truth covered = covers(sign.detector.versions, toolkits_);
+      if (covered == Truth::no || (sign.is_symptom && has_relative)) continue;
+      std::vector<Hit> hits = sign.detector.log.empty() ? crashes_like(sign) : lines_like(sign);
+      if (hits.empty()) continue;
+      const LoggedCalls calls(sign.detector, log_, point_of(toolkits_), sources_);
+      const bool comes_with_release = follows_release(sign.detector.versions);
+      for (Hit& hit : hits) {
+        const size_t at = offset_in(log_.text, hit.line);
+        const Truth fit = calls.fit(hit.message ? log_.messages[*hit.message]
+                                                : PrintedMessage{at, at + hit.line.size() + 1});
+        if (fit == Truth::no) continue;
+        // A typo neither makes a tool fail nor goes away with another toolkit.
+        if (sign.is_symptom && !hit.is_nameless && !comes_with_release &&
+            !reports_own_fault(hit.line))
+          continue;
+        hit.row = &row;
+        hit.doubt = doubt_of(sign, hit, covered, fit == Truth::yes);
+        hits_.push_back(hit);
+      }
+    }
+  }
 
-bool fits_a_symptom(const Subject& subject, const UserBuild& build, const std::string& message) {
-  const auto is_due = [&](const Symptom& symptom, const Setup& setup) {
-    return has(expected(subject, setup).symptoms, symptom.name);
-  };
-  return any_of(subject.variant->symptoms,
-                [&](const Symptom& symptom) {
-                  return symptom.step != Phase::run &&
-                         shows(symptom, build.step, subject.variant->correct) == Truth::yes &&
-                         is_real_evidence(symptom, build, message) &&
-                         is_due(symptom, build.setup) &&
-                         !any_of(build.correct,
-                                 [&](const Setup& other) { return is_due(symptom, other); });
-                }) &&
-         (!build.flags_known || has_needed_flags(subject, build));
-}
+  Explanation explanation() && {
+    const std::set<size_t> explained = settle();
+    Explanation result;
+    for (const Hit& hit : hits_) add(hit, result.matches);
+    const auto is_error = [](const PrintedMessage& message) {
+      return message.kind == MessageKind::error || message.kind == MessageKind::death;
+    };
+    const bool has_errors = any_of(log_.messages, is_error);
+    for (size_t i = 0; i < log_.messages.size(); ++i) {
+      const PrintedMessage& message = log_.messages[i];
+      const bool is_only_sign =
+          !has_errors && message.kind == MessageKind::ending && !result.unexplained;
+      if (!(is_error(message) || is_only_sign) || message.cause || explained.contains(i)) continue;
+      if (result.unexplained_count++ == 0) result.unexplained = diagnostic_of(log_.text, message);
+    }
+    return result;
+  }
+
+ private:
+  /// The one rule for how sure a match is.
+  static Doubt doubt_of(const Sign& sign, const Hit& hit, Truth covered, bool call_fits) {
+    static const Pattern shortage(R"(signal 9\b|Killed|out of memory)");
+    if (sign.limit != LimitKind::none || shortage.found_in(hit.line)) return Doubt::shortage;
+    if (hit.is_nameless && (sign.is_symptom || !call_fits)) return Doubt::common_crash;
+    if (sign.detector.is_weak && !call_fits) return Doubt::common_message;
+    if ((hit.is_nameless || sign.detector.needs_version) && covered != Truth::yes)
+      return Doubt::release;
+    return Doubt::none;
+  }
+
+  /// Whether the same code builds, and only with toolkits outside the range.
+  bool follows_release(const Range& range) const {
+    return !correct_.empty() && covers(range, correct_) == Truth::no;
+  }
+
+  std::vector<Hit> crashes_like(const Sign& sign) const {
+    std::vector<Hit> hits;
+    for (const LoggedCrash& crash : log_.crashes) {
+      const PrintedMessage& message = log_.messages[crash.message];
+      const Tool tool = sign.detector.crash;
+      const bool is_of_tool =
+          tool == crash.tool || has(std::array{tool, crash.tool}, Tool::unknown);
+      if (is_of_tool && sign.signal == crash.signal && sign.limit == crash.limit && !message.cause)
+        hits.push_back({.line = line_at(log_.text, message.start),
+                        .message = crash.message,
+                        .is_nameless = true});
+    }
+    return hits;
+  }
+
+  std::vector<Hit> lines_like(const Sign& sign) const {
+    static const Pattern nameless(R"((?i)' died |internal compiler error\W*\z)");
+    static const Pattern bare_syntax(
+        R"(\A\W*(?:error: )?expected an? (?:"\W+"|identifier|expression|declaration)\z)");
+    const std::string& text = log_.text;
+    const std::vector<Pattern>& patterns = sign.detector.log;
+    std::vector<Hit> hits;
+    for (auto found = patterns[0].find(text); found;) {
+      const std::string_view line = line_at(text, offset_in(text, *found));
+      const size_t at = offset_in(text, line);
+      // A bare complaint about syntax tells nothing, even if another toolkit has none.
+      const bool is_telling =
+          !sign.is_symptom || (!found->empty() && !bare_syntax.found_in(*found));
+      if (is_telling && !is_quoted_source(text, line))
+        hits.push_back(
+            {.line = line, .message = message_at(at), .is_nameless = nameless.found_in(line)});
+      found = patterns[0].find(text, at + line.size() + 1);
+    }
+    for (const auto& [index, words] : reworded_) {
+      if (patterns[0].found_in(words))
+        hits.push_back({.line = line_at(text, log_.messages[index].start), .message = index});
+    }
+    const auto is_in_log = [&](const Pattern& pattern) { return pattern.found_in(text); };
+    if (!hits.empty() && !all_of(std::span(patterns).subspan(1), is_in_log)) hits.clear();
+    return hits;
+  }
+
+  std::optional<size_t> message_at(size_t at) const {
+    const auto found = std::ranges::upper_bound(log_.messages, at, {}, &PrintedMessage::end);
+    if (found == log_.messages.end() || found->start > at) return std::nullopt;
+    return found - log_.messages.begin();
+  }
+
+  size_t cause_of(size_t message) const { return log_.messages[message].cause.value_or(message); }
+
+  /// Holds the hits on one error against each other. Returns the errors that a case is seen in.
+  std::set<size_t> settle() {
+    std::map<size_t, std::set<const Case*>> claims;
+    for (const Hit& hit : hits_) {
+      if (hit.message && hit.is_nameless && hit.doubt == Doubt::none)
+        claims[*hit.message].insert(hit.row->owner.get());
+    }
+    std::set<size_t> explained;
+    for (Hit& hit : hits_) {
+      if (!hit.message || hit.doubt != Doubt::none) continue;
+      if (hit.is_nameless && claims[*hit.message].size() > 1) {
+        hit.doubt = Doubt::common_crash;
+      } else {
+        explained.insert(cause_of(*hit.message));
+      }
+    }
+    std::erase_if(hits_, [&](const Hit& hit) {
+      return hit.doubt != Doubt::none && hit.message && explained.contains(cause_of(*hit.message));
+    });
+    return explained;
+  }
+
+  /// A row keeps its surest hits. Those of one row are together.
+  void add(const Hit& hit, std::vector<CaseMatch>& matches) const {
+    constexpr size_t longest_quote = 300;
+    const Sureness sureness = hit.doubt == Doubt::none ? Sureness::seen : Sureness::possible;
+    const bool is_known = !matches.empty() && matches.back().row.variant == hit.row->variant;
+    if (is_known && sureness < matches.back().sureness) return;
+    if (is_known && sureness > matches.back().sureness) matches.pop_back();
+    if (matches.empty() || matches.back().row.variant != hit.row->variant) {
+      matches.push_back({.row = *hit.row,
+                         .sureness = sureness,
+                         .line = shorten(trim(hit.line), longest_quote),
+                         .doubt = text_of(hit.doubt),
+                         .is_of_warning = true});
+    }
+    CaseMatch& match = matches.back();
+    const PrintedMessage* message = hit.message ? &log_.messages[*hit.message] : nullptr;
+    if (hit.doubt == Doubt::release) match.needs_toolkit = true;
+    if (message == nullptr || message->kind != MessageKind::warning) match.is_of_warning = false;
+    if (message != nullptr) match.messages.insert(diagnostic_of(log_.text, *message).message);
+  }
+
+  const BuildLog& log_;
+  const std::vector<Version>& toolkits_;
+  const std::vector<Version>& correct_;
+  std::vector<std::pair<size_t, std::string>> reworded_;  ///< other compilers' errors, by index
+  SourceReader sources_;
+  std::vector<Hit> hits_;
+};
 
 BuildLog log_of(const UserBuild& build) {
   const StepResult& step = build.step;
-  BuildLog log = read_build_log(step.output + '\n' + build.earlier_output, build.folder);
-  if (!build.flags_known) return log;
-  log.crashes.clear();
-  if (step.signal == SIGSEGV) log.crashes.push_back({step.tool});
-  if (step.phase == Phase::compile && !step.argv.empty())
-    log.calls = cuda_calls_in({.folder = build.folder,
-                               .program = step.argv[0],
-                               .arguments = {step.argv.begin() + 1, step.argv.end()}});
+  std::string text = build.earlier_output + '\n';
+  if (build.flags_known && step.phase == Phase::compile && !step.argv.empty())
+    text += "nvcc " + shell_join({step.argv.begin() + 1, step.argv.end()}) + '\n';
+  BuildLog log = read_build_log(text + step.output, {build.folder});
+  if (!build.flags_known || !step.crashed() || step.phase == Phase::run) return log;
+  // We know how our own step ended, whatever the shell has said of it.
+  if (log.crashes.empty()) {
+    log.crashes.push_back({log.messages.size()});
+    const size_t start = log.text.size();
+    log.text += "the compiler " + step.summary() + '\n';
+    log.messages.push_back({start, log.text.size(), MessageKind::death});
+  }
+  log.crashes.back() = {log.crashes.back().message, step.tool, step.signal, step.limit};
   return log;
-}
-
-bool fits_a_detector(const Subject& row, const UserBuild& build, const BuildLog& log,
-                     const std::string& message) {
-  SourceReader sources;
-  return any_of(detectors_of(row), [&](const Detector* own) {
-    const Detector& detector = *own;
-    if (detector.versions.contains(build.setup.version) != Truth::yes) return false;
-    const Match match = match_log(detector, log, {build.setup.version.nvcc}, sources);
-    const auto printed = diagnostic_in(match.why);
-    const bool is_this_message = message.empty() || detector.log.empty() || !printed ||
-                                 printed->message == message || detector.log[0].found_in(message);
-    return is_this_message &&
-           (match.truth == Truth::yes || (match.truth == Truth::unknown && !detector.is_weak));
-  });
 }
 
 }  // namespace
 
-Strings known_cases(const Subjects& known, const UserBuild& build, const std::string& message) {
-  const BuildLog log = log_of(build);
-  Strings names;
-  for (const Subject& subject : known) {
-    if (has(names, subject.owner->name)) continue;
-    // One crash is like another, so a case that can tell its own is asked.
-    const bool tells_crashes =
-        build.step.signal == SIGSEGV && any_of(subject.owner->detectors, [](auto& detector) {
-          return detector.crash != Tool::unknown;
-        });
-    if (fits_a_detector(subject, build, log, message) ||
-        (!tells_crashes && fits_a_symptom(subject, build, message)))
-      names.push_back(subject.name());
+Strings Explanation::names(Sureness sureness) const {
+  Strings found;
+  for (const CaseMatch& match : matches) {
+    if (match.sureness == sureness) found.push_back(match.row.name());
   }
-  return names;
+  return found;
+}
+
+Explanation explain(const Subjects& known, const BuildLog& log,
+                    const std::vector<Version>& toolkits, const std::vector<Version>& correct) {
+  Matcher matcher(log, toolkits, correct);
+  for (const Subject& row : known) matcher.look_for(row);
+  return std::move(matcher).explanation();
+}
+
+Explanation explain(const Subjects& known, const UserBuild& build) {
+  std::vector<Version> correct;
+  for (const Setup& setup : build.correct) add_once(correct, setup.version.nvcc);
+  Explanation found = explain(known, log_of(build), {build.setup.version.nvcc}, correct);
+  if (!build.step.ok()) std::erase_if(found.matches, std::mem_fn(&CaseMatch::is_of_warning));
+  return found;
 }
 
 }  // namespace curepro

@@ -225,7 +225,8 @@ struct Detector {
   std::vector<Pattern> source;
   std::vector<Pattern> symbols;  ///< each starts with a name
   Check check = Check::none;
-  bool is_weak = false;  ///< much code that fits is not hit
+  bool is_weak = false;        ///< much code that fits is not hit
+  bool needs_version = false;  ///< other releases print the same message for another reason
 
   /// If so, its flags, architectures and source only have to fit where the input tells them.
   bool reads_logs() const { return !log.empty() || crash != Tool::unknown; }

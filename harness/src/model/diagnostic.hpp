@@ -12,9 +12,10 @@ struct Diagnostic {
   std::string file;  ///< empty if the tool names none
   int line = 0;
   std::string message;  ///< "error: ...", with no temporary name in it
-  Strings cases;        ///< the known ones that it is evidence of
+  Strings cases;        ///< the known ones that are seen in it
+  Strings possible_cases;
   std::string bisect_command;
-  bool follows = false;  ///< from the error before it, and so has no cause of its own
+  std::string cause;  ///< the message of the error that it follows from; empty if it has its own
 
   std::string place() const { return line > 0 ? file + ":" + std::to_string(line) : file; }
   std::string text() const { return file.empty() ? message : place() + ": " + message; }

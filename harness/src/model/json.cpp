@@ -10,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CudaVersion, nvcc, updates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, uuid, arch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, file, line, message, cases, bisect_command,
-                                   follows)
+                                   possible_cases, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardMark, index, count, cells, selection, selection_cells)
 
 namespace {

@@ -166,6 +166,7 @@ Detector read_detector(const Table& table, const Case& owner) {
   });
   table.read("check", detector.check, parse_name<Check>);
   table.read("weak", detector.is_weak);
+  table.read("needs_version", detector.needs_version);
   if (has(detector.archs, arch_of_gpu))
     table.fail("arch", R"(name the architectures here, like "sm_90")");
   if (table.has("check"))
@@ -210,8 +211,9 @@ void read_outcomes(const Table& owner, Variant& variant) {
 
 std::vector<Detector> read_detectors(const Table& top, const Case& owner) {
   std::vector<Detector> detectors;
-  for (const Table& table : top.tables("detect", {"of", "versions", "log", "crash", "flags", "arch",
-                                                  "source", "symbols", "check", "weak"}))
+  for (const Table& table :
+       top.tables("detect", {"of", "versions", "log", "crash", "flags", "arch", "source", "symbols",
+                             "check", "weak", "needs_version"}))
     detectors.push_back(read_detector(table, owner));
   return detectors;
 }

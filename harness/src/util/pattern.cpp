@@ -19,6 +19,14 @@ bool Pattern::found_in(std::string_view text) const {
   return RE2::PartialMatch({text.data(), text.size()}, *compiled_);
 }
 
+std::optional<std::string_view> Pattern::find(std::string_view text, size_t from) const {
+  re2::StringPiece match;
+  if (from > text.size() ||
+      !compiled_->Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, &match, 1))
+    return std::nullopt;
+  return std::string_view(match.data(), match.size());
+}
+
 std::optional<Strings> Pattern::groups(std::string_view text) const {
   const int count = compiled_->NumberOfCapturingGroups() + 1;
   std::vector<re2::StringPiece> pieces(count);

@@ -19,6 +19,8 @@ class Pattern {
 
   const std::string& source() const { return source_; }
   bool found_in(std::string_view text) const;
+  /// The first match that starts at `from` or later, as a part of `text`.
+  std::optional<std::string_view> find(std::string_view text, size_t from = 0) const;
   /// The first match and then its groups.
   std::optional<Strings> groups(std::string_view text) const;
   /// The first group of the first match; empty if there is no match.

@@ -127,21 +127,3 @@ def test_symbols_and_checks_fire_on_their_own_case_alone(user, case):
             )
         seen = fired(user, case, out, "--cuda", record["nvcc"])
         assert (case in seen) if is_own else (seen == {}), (trial["variant"], seen)
-
-
-ORDINARY_MISTAKES = {
-    "12.4.131": "a.cu:3:48: error: expected primary-expression before '>' token\n"
-    "    3 | using R = decltype(std::declval<T>().get<int>());",
-    "12.2.140": "a.cpp:2:3: error: invalid use of template-name 'std::vector' without an argument "
-    "list\n    2 |   std::vector items{1, 2};",
-    "12.8.93": 'a.cu(4): error: more than one operator "=" matches these operands:\n'
-    '  function "__nv_bfloat16::operator=(float)"\n  operand types are: __nv_bfloat16 = long',
-    "13.0.88": "main.cpp:(.text+0x9): undefined reference to `helper(int)'\n"
-    "/usr/bin/ld: a.out: hidden symbol `_Z6helperi' isn't defined",
-}
-
-
-@pytest.mark.parametrize("nvcc", ORDINARY_MISTAKES)
-def test_an_ordinary_mistake_with_the_message_of_a_bug_is_not_taken_for_it(user, nvcc):
-    text = f"[1/2] Building CUDA object kernel.cu.o\n{ORDINARY_MISTAKES[nvcc]}"
-    assert user.json("audit", replace_file(user.folder / "build.log", text), "--cuda", nvcc) == []

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "judge/detectors.hpp"
+#include "judge/known_cases.hpp"
 #include "suite/topics.hpp"
 #include "toolchain/releases.hpp"
 #include "workflow/audit/audit_inputs.hpp"
@@ -12,29 +13,6 @@ namespace curepro {
 namespace {
 
 using Versions = std::vector<Version>;
-
-/// The releases that a build, a release or a series may be.
-std::vector<CudaVersion> candidates_for(const Version& toolkit) {
-  if (toolkit.is_build()) return {place_build(toolkit)};
-  std::vector<CudaVersion> found = all_versions();
-  const Range named(toolkit.str());
-  std::erase_if(found, [&](auto& version) { return named.contains(version) == Truth::no; });
-  if (found.empty())
-    found.push_back({{toolkit.major, toolkit.minor, 50}, {toolkit.third.value_or(0)}});
-  return found;
-}
-
-Truth covers(const Range& range, const Versions& toolkits) {
-  Truth best = toolkits.empty() ? Truth::unknown : Truth::no;
-  for (const Version& toolkit : toolkits) {
-    std::set<Truth> truths;
-    for (const CudaVersion& version : candidates_for(toolkit))
-      truths.insert(range.contains(version));
-    if (truths == std::set{Truth::yes}) return Truth::yes;
-    if (truths != std::set{Truth::no}) best = Truth::unknown;
-  }
-  return best;
-}
 
 Strings toolkit_names(Versions toolkits) {
   std::ranges::sort(toolkits);
@@ -62,11 +40,6 @@ std::optional<std::string> first_release_without(const Variant& row, const Versi
     has_come = has_come || (is_affected && version.nvcc >= start);
   }
   return std::nullopt;
-}
-
-VersionPoint point_of(const Versions& toolkits) {
-  if (toolkits.size() != 1) return {};
-  return {toolkits[0].is_build() ? toolkits[0] : toolkits[0].series(), cccl_of(toolkits[0])};
 }
 
 std::string matching_symbol(const Pattern& pattern, const CompiledFile& file) {
@@ -98,9 +71,8 @@ class Auditor {
   void apply(const Subject& row, const Detector& detector) {
     for (AuditInput& input : read_.inputs) {
       if (covers(detector.versions, input.toolkits) == Truth::no) continue;
-      if (detector.reads_logs()) {
-        if (input.log) apply_to_log(row, detector, input);
-      } else if (detector.check == Check::thrust_architectures) {
+      if (detector.reads_logs()) continue;
+      if (detector.check == Check::thrust_architectures) {
         if (const auto hazard = thrust_hazard(input.calls, point_of(input.toolkits), sources_))
           add_trigger(row, detector, input, *hazard);
       } else if (detector.check == Check::none) {
@@ -132,15 +104,16 @@ class Auditor {
     return std::move(report_);
   }
 
-  /// A crash that one case accounts for is no sign of the others that crash alike.
-  void settle_crashes() {
-    for (const auto& [row, input, why] : crashes_) {
-      if (explained_.contains(input)) continue;
-      const bool is_placed =
-          covers(Range(row.variant->affected_range()), input->toolkits) == Truth::yes;
-      add(row, is_placed ? Level::seen : Level::possible, input->toolkits,
-          {{input->file.name}, why + " (other bugs crash alike)"});
-      if (!is_placed) doubt_toolkit(*input);
+  void explain_logs(const Subjects& known) {
+    for (AuditInput& input : read_.inputs) {
+      if (!input.log) continue;
+      const Explanation found = explain(known, *input.log, input.toolkits);
+      for (const CaseMatch& match : found.matches)
+        add(match.row, match.sureness == Sureness::seen ? Level::seen : Level::possible,
+            input.toolkits, {{input.file.name}, match.detail()});
+      if (found.needs_toolkit()) doubt_toolkit(input);
+      if (found.unexplained && input.file.problem.empty())
+        input.file.problem = "no known case explains: " + found.unexplained->text();
     }
   }
 
@@ -201,16 +174,6 @@ class Auditor {
         hazard);
   }
 
-  void apply_to_log(const Subject& row, const Detector& detector, AuditInput& input) {
-    const Match match = match_log(detector, *input.log, point_of(input.toolkits), sources_);
-    if (match.truth == Truth::no) return;
-    if (detector.crash != Tool::unknown && match.truth == Truth::unknown)
-      return crashes_.push_back({row, &input, match.why});
-    if (detector.crash != Tool::unknown) explained_.insert(&input);
-    add(row, match.truth == Truth::yes ? Level::seen : Level::possible, input.toolkits,
-        {{input.file.name}, match.why});
-  }
-
   void apply_patterns(const Subject& row, const Detector& detector, AuditInput& input) {
     for (const CudaCall& call :
          detector.symbols.empty() ? std::span(input.calls) : std::span<CudaCall>()) {
@@ -247,18 +210,10 @@ class Auditor {
     }
   }
 
-  struct Crash {
-    Subject row;
-    AuditInput* input;
-    std::string why;
-  };
-
   AuditInputs read_;
   Versions all_toolkits_;
   std::map<std::string, AuditInput*> input_of_;  ///< by a binary's name
   SourceReader sources_;
-  std::vector<Crash> crashes_;
-  std::set<const AuditInput*> explained_;
   AuditReport report_;
 };
 
@@ -287,7 +242,7 @@ AuditReport audit(const Strings& paths, const std::optional<Version>& cuda, cons
   for (const Subject& row : known) {
     for (const Detector* detector : detectors_of(row)) auditor.apply(row, *detector);
   }
-  auditor.settle_crashes();
+  auditor.explain_logs(known);
   for (const Subject& row : known) auditor.add_if_version_fits(row);
   return std::move(auditor).report();
 }

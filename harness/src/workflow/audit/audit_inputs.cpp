@@ -170,11 +170,9 @@ class InputReader {
       throw Error(
           "it is UTF-16, compressed, or of a kind that curepro does not read; a log has to be "
           "UTF-8");
-    AuditInput input{.file = {is_piped ? "standard input" : file.string(), file},
-                     .log = read_build_log(text, fs::absolute(file).parent_path())};
-    // A log names its sources as they are from where the build ran.
-    if (!any_of(input.log->calls, [](auto& call) { return is_file(call.source); }))
-      input.log = read_build_log(text, fs::current_path());
+    AuditInput input{
+        .file = {is_piped ? "standard input" : file.string(), file},
+        .log = read_build_log(text, {fs::absolute(file).parent_path(), fs::current_path()})};
     if (!input.log->is_of_cuda && source == Source::found) return;
     if (!input.log->is_of_cuda) input.file.problem = "nothing in it is from a CUDA build";
     input.toolkits = input.log->toolkits;

@@ -148,7 +148,7 @@ Strings cases_shown_by(const Sample& sample, const std::vector<Sample>& samples,
     if (other.correct() && (!step->ok() || other.warnings.empty()))
       build.correct.push_back(other.record);
   }
-  return known_cases(known, build);
+  return explain(known, build).names(Sureness::seen);
 }
 
 }  // namespace curepro

@@ -6,19 +6,52 @@
 namespace curepro {
 namespace {
 
-void name_cases(Diagnostics& messages, UserBuild build, const Subjects& known) {
-  std::map<std::string, Strings> by_message;
-  for (Diagnostic& found : messages) {
-    const auto [entry, is_new] = by_message.try_emplace(found.message);
-    if (is_new) entry->second = known_cases(known, build, found.message);
-    if (is_new && !build.flags_known) {
-      build.step.phase = Phase::link;
-      for (const std::string& name : known_cases(known, build, found.message))
-        add_once(entry->second, name);
-      build.step.phase = Phase::compile;
+std::set<std::string> causes_of(const Diagnostics& list) {
+  std::set<std::string> messages;
+  for (const Diagnostic& found : list) messages.insert(found.message);
+  return messages;
+}
+
+void name_cases(Diagnostics& list, const UserBuild& build, const Subjects& known) {
+  if (list.empty()) return;
+  for (const CaseMatch& match : explain(known, build).matches) {
+    const auto name = [&](Diagnostic& found) {
+      add_once(match.sureness == Sureness::seen ? found.cases : found.possible_cases,
+               match.row.name());
+    };
+    // The list has an architecture that is refused, and a crash, in words of our own.
+    std::set<int> refused;
+    for (const std::string& message : match.messages) refused.insert(refused_arch(message));
+    refused.erase(0);
+    bool is_placed = false;
+    for (Diagnostic& found : list) {
+      if (!match.messages.contains(found.message) && !refused.contains(refused_arch(found.message)))
+        continue;
+      name(found);
+      is_placed = true;
     }
-    found.cases = entry->second;
+    if (is_placed || match.is_of_warning) continue;
+    if (Diagnostic* failure = first_where(list, [](const Diagnostic& found) {
+          return found.severity == Severity::error && refused_arch(found.message) == 0;
+        }))
+      name(*failure);
   }
+}
+
+/// Leaves out those that the first toolkit gives too, in the same or in other words.
+Diagnostics new_warnings_of(const BuildSide& from, Diagnostics warnings) {
+  // A build that stopped early has not printed all its warnings.
+  if (from.state != BuildState::builds) return {};
+  const auto kind_and_place = [](const Diagnostic& warning) {
+    const std::string id = warning_id(warning.message);
+    return id.empty() ? warning.message : id + warning.place();
+  };
+  std::set<std::string> old = causes_of(from.warnings);
+  for (const Diagnostic& warning : from.warnings) old.insert(kind_and_place(warning));
+  std::erase_if(warnings, [&](const Diagnostic& warning) {
+    return old.contains(warning.message) || old.contains(kind_and_place(warning));
+  });
+  return warnings;
 }
 
 class Grouper {
@@ -28,13 +61,15 @@ class Grouper {
     if (!outcome.judged() && !fails_with_both)
       return add(outcome, Shift::unknown, {.message = outcome.reason});
     // An old error that is gone may have kept the compiler from reaching the others.
-    const bool shows_all =
-        all_of(outcome.old_errors, [&](auto& old) { return has_cause(outcome.errors, old); });
-    for (const Diagnostic& error : outcome.errors)
-      add(outcome, shows_all && !has_cause(outcome.old_errors, error) ? Shift::comes : Shift::stays,
-          error);
-    for (const Diagnostic& old : fails_with_both ? Diagnostics{} : outcome.old_errors)
-      add(outcome, Shift::goes, old);
+    const std::set<std::string> old = causes_of(outcome.old_errors);
+    const bool shows_all = std::ranges::includes(causes_of(outcome.errors), old);
+    for (const Diagnostic& error : outcome.errors) {
+      const bool is_new = shows_all && !old.contains(cause_of(error));
+      add(outcome, is_new ? Shift::comes : Shift::stays, error);
+    }
+    if (!fails_with_both) {
+      for (const Diagnostic& error : outcome.old_errors) add(outcome, Shift::goes, error);
+    }
     for (const Diagnostic& warning : outcome.new_warnings) add(outcome, Shift::comes, warning);
   }
 
@@ -47,11 +82,15 @@ class Grouper {
   }
 
  private:
-  void add(const FileOutcome& outcome, Shift shift, const Diagnostic& found) {
+  static std::string cause_of(const Diagnostic& found) {
     // One kind of warning can name hundreds of functions.
     const std::string id = found.severity == Severity::warning ? warning_id(found.message) : "";
-    if (!found.follows) cause_ = {shift, id.empty() ? found.message : id};
-    const auto [index, is_new] = indexes_.try_emplace(cause_, groups_.size());
+    if (!id.empty()) return id;
+    return found.cause.empty() ? found.message : found.cause;
+  }
+
+  void add(const FileOutcome& outcome, Shift shift, const Diagnostic& found) {
+    const auto [index, is_new] = indexes_.try_emplace({shift, cause_of(found)}, groups_.size());
     const bool needs_accepting = shift != Shift::goes && found.severity == Severity::error;
     if (is_new)
       groups_.push_back({.shift = shift,
@@ -59,18 +98,22 @@ class Grouper {
                          .symptom = found.message,
                          .accepted = needs_accepting});
     FailureGroup& group = groups_[index->second];
-    if (const std::string& file = outcome.file.empty() ? found.file : outcome.file; !file.empty())
-      add_once(group.files, file);
-    if (found.message != group.symptom) add_once(group.also, found.message);
-    if (!found.file.empty()) add_once(group.places, found.place());
+    const auto list = [&, number = index->second](Strings& part, const std::string& text) {
+      if (!text.empty() && listed_.emplace(number, text).second) part.push_back(text);
+    };
+    list(group.files, outcome.file.empty() ? found.file : outcome.file);
+    if (found.message != group.symptom) list(group.also, found.message);
+    if (found.line > 0) list(group.places, found.place());
     for (const std::string& name : found.cases) add_once(group.cases, name);
+    for (const std::string& name : found.possible_cases) add_once(group.possible_cases, name);
+    std::erase_if(group.possible_cases, [&](auto& name) { return has(group.cases, name); });
     if (group.bisect_command.empty() && shift != Shift::stays)
       group.bisect_command = found.bisect_command;
     group.accepted = group.accepted && outcome.accepted;
   }
 
   std::vector<FailureGroup> groups_;
-  std::pair<Shift, std::string> cause_;  ///< of the last message that had its own
+  std::set<std::pair<size_t, std::string>> listed_;  ///< all that each group has in its lists
   std::map<std::pair<Shift, std::string>, size_t> indexes_;
 };
 
@@ -97,20 +140,10 @@ FileOutcome outcome_of(const std::string& file, BuildSide from, BuildSide to,
   }
   if (from.state == BuildState::builds) to.build.correct = {from.build.setup};
   if (to.state == BuildState::builds) from.build.correct = {to.build.setup};
-  // A build that stopped early has not printed all its warnings.
-  std::erase_if(to.warnings, [&](const Diagnostic& warning) {
-    const auto is_reworded = [&](const Diagnostic& old) {
-      return old.line == warning.line && old.file == warning.file &&
-             !warning_id(old.message).empty() &&
-             warning_id(old.message) == warning_id(warning.message);
-    };
-    return from.state != BuildState::builds || has_cause(from.warnings, warning) ||
-           any_of(from.warnings, is_reworded);
-  });
+  to.warnings = new_warnings_of(from, std::move(to.warnings));
   name_cases(from.errors, from.build, known);
   name_cases(to.errors, to.build, known);
-  // A warning must not get the case of a crash that follows it.
-  if (to.state == BuildState::builds) name_cases(to.warnings, to.build, known);
+  name_cases(to.warnings, to.build, known);
   if (from.state == BuildState::builds && to.state == BuildState::builds) {
     outcome.old_figures = std::move(from.figures);
     outcome.figures = std::move(to.figures);
