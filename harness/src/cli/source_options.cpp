@@ -4,6 +4,7 @@
 #include "compiler/compile_commands.hpp"
 #include "compiler/pasted_build.hpp"
 #include "compiler/pasted_call.hpp"
+#include "source/entry_point.hpp"
 
 namespace curepro {
 namespace {

@@ -217,9 +217,4 @@ bool wants_device_link(const NvccCommand& command) {
          Arguments(command.flags()).value("-rdc") == "true";
 }
 
-bool has_main(const fs::path& source) {
-  static const Pattern entry_point(R"(\bmain\s*\()");
-  return entry_point.found_in(read_file(source));
-}
-
 }  // namespace curepro

@@ -43,9 +43,6 @@ struct NvccCommand {
 /// are read in. Relative paths start at `folder`. Throws Error.
 NvccCommand parse_nvcc_arguments(const Strings& words, const fs::path& folder);
 
-/// By a look at its text.
-bool has_main(const fs::path& source);
-
 /// Whether it ends in objects whose machine code a device link has yet to finish.
 bool wants_device_link(const NvccCommand& command);
 

@@ -27,9 +27,11 @@ std::string kind_of(const Guard& guard) {
 
 std::string guard_remarks(const Guard& guard) {
   Strings parts;
-  if (guard.holds_for)
-    parts.push_back(guard.holds_for == "none" ? "true for no release"
-                                              : "true for " + *guard.holds_for);
+  if (guard.holds_for == "none") {
+    parts.emplace_back("true for no known release");
+  } else if (guard.holds_for) {
+    parts.push_back("true for " + replace_all(*guard.holds_for, "*", "every known release"));
+  }
   parts.push_back(guard.detail);
   if (guard.cited_case)
     parts.push_back(fmt::format("it cites {}: {}", *guard.cited_case, guard.case_detail));
@@ -43,8 +45,9 @@ std::string guards_count(const GuardReport& report) {
   Strings counts;
   for (const auto& [kind, heading] : guard_kinds)
     counts.push_back(fmt::format("{} {}", std::ranges::count(report.guards, kind, kind_of), kind));
-  return fmt::format("{} in {}: {}\n", plural(report.guards.size(), "version test"),
-                     plural(report.files, "file"), join(counts, ", "));
+  return fmt::format("{} in {}: {}\n{}\n", plural(report.guards.size(), "version test"),
+                     plural(report.files.size(), "file"), join(counts, ", "),
+                     report.coverage().count());
 }
 
 std::string guards_text(const GuardReport& report, bool all) {

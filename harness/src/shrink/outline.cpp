@@ -125,16 +125,20 @@ class OutlineReader {
 };
 
 void read_conditionals(Outline& outline, size_t begin, size_t end) {
-  size_t inside = nowhere;
-  for (size_t at = begin; at < end; ++at) {
-    const Token& token = outline.tokens[at];
-    if (token.directive == "if" || (token.is_conditional() && inside == nowhere)) {
-      outline.conditionals.push_back({.parent = inside});
-      inside = outline.conditionals.size() - 1;
+  const Branches branches(std::span(outline.tokens).subspan(begin, end - begin));
+  std::vector<size_t> of_branch(branches.size(), nowhere);
+  for (size_t i = 1; i < branches.size(); ++i) {
+    if (branches[i].earlier == nowhere) {
+      of_branch[i] = outline.conditionals.size();
+      outline.conditionals.push_back({.parent = of_branch[branches[i].outer]});
+    } else {
+      of_branch[i] = of_branch[branches[i].earlier];
     }
+  }
+  for (size_t at = begin; at < end; ++at) {
+    const size_t inside = of_branch[branches.of_line(at - begin)];
     outline.conditional_of[at] = inside;
-    if (token.is_conditional()) outline.conditionals[inside].lines.push_back(at);
-    if (token.directive == "endif") inside = outline.conditionals[inside].parent;
+    if (outline.tokens[at].is_conditional()) outline.conditionals[inside].lines.push_back(at);
   }
 }
 

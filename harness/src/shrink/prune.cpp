@@ -158,8 +158,11 @@ Rewrite release_what_is_named(const Outline& outline, int level) {
                     [&](size_t node) { return outline.nodes[node].end; });
   Rewrite named;
   for (const size_t node : all.released) {
-    pruner.is_live(node) || outline.nodes[node].is_container ? named.released.push_back(node)
-                                                             : pruner.keep(node);
+    if (pruner.is_live(node) || outline.nodes[node].is_container) {
+      named.released.push_back(node);
+    } else {
+      pruner.keep(node);
+    }
   }
   return named;
 }

@@ -2,58 +2,31 @@
 
 #include <array>
 
-#include "source/directives.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
 namespace {
 
-bool is_word_letter(char letter) {
-  const auto code = static_cast<unsigned char>(letter);
-  return std::isalnum(code) != 0 || letter == '_' || letter == '$' || code >= 0x80;
-}
-
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-// `>>` is two tokens, since it may close two lists.
-size_t token_end(std::string_view text, size_t at) {
-  static constexpr std::array signs{
-      "<<<", "...", "<<=", "::", "->", "==", "!=", "<=", ">=", "&&", "||",
-      "++",  "--",  "+=",  "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<"};
-  if (text[at] == '"' || text[at] == '\'') return literal_end(text, at);
-  size_t end = at;
-  while (end < text.size() && (is_word_letter(text[end]) ||
-                               (is_digit(text[at]) && (text[end] == '.' || text[end] == '\''))))
-    ++end;
-  if (end > at) return end < text.size() && text[end] == '"' ? literal_end(text, end) : end;
-  const auto* sign =
-      first_where(signs, [&](auto each) { return text.substr(at).starts_with(each); });
-  return at + (sign != nullptr ? std::string_view(*sign).size() : 1);
-}
-
 void add_line(std::string_view text, Spacing gap, Tokens& tokens) {
-  for (size_t at = 0; at < text.size();) {
-    if (std::isspace(static_cast<unsigned char>(text[at])) != 0) {
-      gap = std::max(gap, Spacing::space);
-      ++at;
-      continue;
-    }
-    const size_t end = token_end(text, at);
-    tokens.push_back({std::string(text.substr(at, end - at)), std::exchange(gap, Spacing::none)});
-    at = end;
+  const char* end = text.data();
+  for (const std::string_view token : token_views(text)) {
+    if (token.data() > end) gap = std::max(gap, Spacing::space);
+    tokens.push_back({std::string(token), std::exchange(gap, Spacing::none)});
+    end = token.data() + token.size();
   }
 }
 
 // Each branch of a conditional starts from the same open brackets, and the last one counts.
 void pair_brackets(Tokens& tokens, size_t begin) {
+  const Branches branches(std::span(tokens).subspan(begin));
   std::vector<size_t> open;
-  std::vector<std::vector<size_t>> open_at_if;
+  std::vector<std::vector<size_t>> open_at_start(branches.size());
   for (size_t at = begin; at < tokens.size(); ++at) {
     Token& token = tokens[at];
-    if (token.directive == "if") {
-      open_at_if.push_back(open);
-    } else if (token.is_conditional() && !open_at_if.empty()) {
-      token.directive == "endif" ? open_at_if.pop_back() : void(open = open_at_if.back());
+    const size_t branch = branches.of_line(at - begin);
+    if (branches[branch].start == at - begin) {
+      if (branches[branch].earlier != nowhere) open = open_at_start[branches[branch].earlier];
+      open_at_start[branch] = open;
     } else if (token.is("(") || token.is("[") || token.is("{")) {
       open.push_back(at);
     } else if (!open.empty() &&
@@ -67,29 +40,21 @@ void pair_brackets(Tokens& tokens, size_t begin) {
 
 }  // namespace
 
-bool Token::is_word() const {
-  return is_word_letter(text[0]) && !is_digit(text[0]) && text.back() != '"';
-}
-
-bool Token::is_conditional() const {
-  return !directive.empty() && has(std::array{"if", "elif", "else", "endif"}, directive);
+void add_tokens(const SourceLine& line, Spacing gap, Tokens& tokens) {
+  if (line.directive.empty()) return add_line(line.text, gap, tokens);
+  Tokens rest;
+  add_line(line.text, Spacing::space, rest);
+  std::string text = "#" + line.directive;
+  for (const Token& token : rest) text += (token.before == Spacing::none ? "" : " ") + token.text;
+  tokens.push_back({text, gap, line.directive});
 }
 
 void add_tokens(std::string_view source, Tokens& tokens) {
   const size_t begin = tokens.size();
   int previous = 0;
   for (const SourceLine& line : source_lines(source)) {
-    const Spacing gap = line.number > previous + 1 ? Spacing::empty_line : Spacing::line;
+    add_tokens(line, line.number > previous + 1 ? Spacing::empty_line : Spacing::line, tokens);
     previous = line.number;
-    if (line.directive.empty()) {
-      add_line(line.text, gap, tokens);
-      continue;
-    }
-    Tokens rest;
-    add_line(line.text, Spacing::space, rest);
-    std::string text = "#" + line.directive;
-    for (const Token& token : rest) text += (token.before == Spacing::none ? "" : " ") + token.text;
-    tokens.push_back({text, gap, line.directive});
   }
   pair_brackets(tokens, begin);
 }
@@ -102,13 +67,9 @@ Tokens source_tokens(std::string_view source) {
 
 Strings words_in(const Token& token) {
   if (token.directive.empty()) return token.is_word() ? Strings{token.text} : Strings{};
-  Tokens inner;
-  if (token.directive != "include")
-    add_line(std::string_view(token.text).substr(token.directive.size() + 1), Spacing::none, inner);
-  Strings words;
-  for (const Token& each : inner) {
-    if (each.is_word()) words.push_back(each.text);
-  }
+  if (token.directive == "include") return {};
+  Strings words = tokens_of(std::string_view(token.text).substr(token.directive.size() + 1));
+  std::erase_if(words, std::not_fn(is_name));
   return words;
 }
 

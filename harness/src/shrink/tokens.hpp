@@ -1,10 +1,8 @@
 #pragma once
 
-#include "util/text.hpp"
+#include "source/branches.hpp"
 
 namespace curepro {
-
-constexpr size_t nowhere = std::string::npos;
 
 enum class Spacing { none, space, line, empty_line };
 
@@ -16,9 +14,9 @@ struct Token {
   size_t partner = nowhere;  ///< of a bracket, where that is in the same list
 
   bool is(std::string_view spelling) const { return text == spelling; }
-  bool is_word() const;
+  bool is_word() const { return is_name(text); }
   /// #if, #elif, #else or #endif.
-  bool is_conditional() const;
+  bool is_conditional() const { return is_conditional_directive(directive); }
   /// A bracket that has its partner.
   bool opens() const { return partner != nowhere && (is("(") || is("[") || is("{")); }
 };
@@ -26,6 +24,8 @@ using Tokens = std::vector<Token>;
 
 /// Adds the tokens of a source, without its comments.
 void add_tokens(std::string_view source, Tokens& tokens);
+/// The same for one line, whose brackets get no partners.
+void add_tokens(const SourceLine& line, Spacing gap, Tokens& tokens);
 Tokens source_tokens(std::string_view source);
 
 /// The names in a token: itself, or those in a directive.

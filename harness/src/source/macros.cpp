@@ -1,5 +1,6 @@
 #include "source/macros.hpp"
 
+#include "source/tokens.hpp"
 #include "util/error.hpp"
 #include "util/lists.hpp"
 #include "util/pattern.hpp"
@@ -7,39 +8,49 @@
 namespace curepro {
 namespace {
 
-constexpr std::string_view toolkit_macros = R"(__NVCC__ 1
-__CUDACC__ 1
-__CUDACC_VER_MAJOR__ $major
-__CUDACC_VER_MINOR__ $minor
-__CUDACC_VER_BUILD__ $build
-__CUDA_API_VER_MAJOR__ $major
-__CUDA_API_VER_MINOR__ $minor
-CUDA_VERSION ($major * 1000 + $minor * 10)
-CUDART_VERSION CUDA_VERSION
-__CUDART_API_VERSION CUDA_VERSION
-_CCCL_CUDACC_VER ($major * 100000 + $minor * 1000 + $build)
-THRUST_VERSION ($cccl_major * 100000 + $cccl_minor * 100 + $cccl_patch)
-THRUST_MAJOR_VERSION $cccl_major
-THRUST_MINOR_VERSION $cccl_minor
-CUB_VERSION THRUST_VERSION
-CUB_MAJOR_VERSION $cccl_major
-CUB_MINOR_VERSION $cccl_minor
-CCCL_VERSION ($cccl_major * 1000000 + $cccl_minor * 1000 + $cccl_patch)
-CCCL_MAJOR_VERSION $cccl_major
-CCCL_MINOR_VERSION $cccl_minor)";
+struct KnownMacro {
+  std::string_view names;
+  std::string_view if_defined;
+  std::string_view value;
+};
 
-// Kokkos's has no parentheses.
-constexpr std::string_view library_macros = R"(KOKKOS_COMPILER_NVCC $major * 100 + $minor * 10
-EIGEN_CUDA_SDK_VER (CUDA_VERSION * 10))";
+constexpr std::string_view with_cccl = "(__uses_cuda && __has_cccl_macros)";
 
-std::map<std::string, Macro> macros_in(std::string_view lines) {
-  std::map<std::string, Macro> macros;
-  for (const std::string& line : lines_of(lines)) macros.insert(parse_define(line));
-  return macros;
-}
+// A name that is not defined counts as 0.
+constexpr std::array<KnownMacro, 17> known_rows{
+    {{"__NVCC__", "__is_nvcc", "__is_nvcc"},
+     {"__CUDACC__", "(__is_nvcc || unknown)", "(__is_nvcc || unknown)"},
+     {"__CUDACC_VER_MAJOR__ __CUDA_API_VER_MAJOR__", "__is_nvcc", "(__is_nvcc * __cuda_major)"},
+     {"__CUDACC_VER_MINOR__ __CUDA_API_VER_MINOR__", "__is_nvcc", "(__is_nvcc * __cuda_minor)"},
+     {"__CUDACC_VER_BUILD__", "__is_nvcc", "(__is_nvcc * __cuda_build)"},
+     {"CUDA_VERSION CUDART_VERSION __CUDART_API_VERSION", "__uses_cuda",
+      "(__cuda_major * 1000 + __cuda_minor * 10)"},
+     {"THRUST_VERSION CUB_VERSION", "__uses_cuda",
+      "(__cccl_major * 100000 + __cccl_minor * 100 + __cccl_patch)"},
+     {"THRUST_MAJOR_VERSION CUB_MAJOR_VERSION", "__uses_cuda", "__cccl_major"},
+     {"THRUST_MINOR_VERSION CUB_MINOR_VERSION", "__uses_cuda", "__cccl_minor"},
+     {"THRUST_SUBMINOR_VERSION CUB_SUBMINOR_VERSION", "__uses_cuda", "__cccl_patch"},
+     {"CCCL_VERSION", with_cccl,
+      "(__has_cccl_macros * (__cccl_major * 1000000 + __cccl_minor * 1000 + __cccl_patch))"},
+     {"CCCL_MAJOR_VERSION", with_cccl, "(__has_cccl_macros * __cccl_major)"},
+     {"CCCL_MINOR_VERSION", with_cccl, "(__has_cccl_macros * __cccl_minor)"},
+     {"CCCL_PATCH_VERSION", with_cccl, "(__has_cccl_macros * __cccl_patch)"},
+     {"_CCCL_CUDACC_VER", "__uses_cuda",
+      "(__cuda_major * 100000 + __cuda_minor * 1000 + __cuda_build)"},
+     {"EIGEN_CUDA_SDK_VER", "__uses_cuda", "(__cuda_major * 10000 + __cuda_minor * 100)"},
+     // Kokkos's has no parentheses.
+     {"KOKKOS_COMPILER_NVCC", "(__uses_cuda && __is_nvcc)",
+      "__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ * 10"}}};
 
-const std::map<std::string, Macro>& own_macros() {
-  static const std::map<std::string, Macro> macros = macros_in(toolkit_macros);
+const std::map<std::string, Macro>& known_macros() {
+  static const std::map<std::string, Macro> macros = [] {
+    std::map<std::string, Macro> made;
+    for (const auto& [names, if_defined, value] : known_rows) {
+      for (const std::string& name : split(names, " "))
+        made[name] = {.body = tokens_of(value), .if_defined = std::string(if_defined)};
+    }
+    return made;
+  }();
   return macros;
 }
 
@@ -50,8 +61,11 @@ std::vector<Strings> arguments_at(const Strings& tokens, size_t& at) {
     if (++at == tokens.size()) throw Error("a ( is never closed");
     if (tokens[at] == "(") ++open;
     if (tokens[at] == ")" && --open == 0) return arguments;
-    tokens[at] == "," && open == 1 ? void(arguments.emplace_back())
-                                   : arguments.back().push_back(tokens[at]);
+    if (tokens[at] == "," && open == 1) {
+      arguments.emplace_back();
+    } else {
+      arguments.back().push_back(tokens[at]);
+    }
   }
 }
 
@@ -60,9 +74,9 @@ std::string cccl_comparison(const std::string& comparison, const Strings& number
   static const std::map<std::string, std::string> signs{
       {"BELOW", "<"}, {"AT_LEAST", ">="}, {"EQUAL", "=="}};
   const std::string sign = signs.contains(comparison) ? signs.at(comparison) : comparison;
-  return numbers.size() == 1 ? fmt::format("($major {} {})", sign, numbers[0])
-                             : fmt::format("($major * 1000 + $minor {} ({}) * 1000 + ({}))", sign,
-                                           numbers[0], numbers[1]);
+  if (numbers.size() == 1) return fmt::format("(__cuda_major {} {})", sign, numbers[0]);
+  return fmt::format("(__cuda_major * 1000 + __cuda_minor {} ({}) * 1000 + ({}))", sign, numbers[0],
+                     numbers[1]);
 }
 
 /// What a version test of CCCL's stands for; empty if there is none at `at`.
@@ -78,99 +92,132 @@ std::string cccl_test(const Strings& tokens, size_t& at) {
   Strings given;
   for (const Strings& argument : arguments_at(tokens, ++at)) given.push_back(join(argument, " "));
   if (parts) return cccl_comparison((*parts)[1], given);
-  const char* is_it = given[0] == "NVCC" ? "1" : "unknown";
+  const char* is_it = given[0] == "NVCC" ? "__is_nvcc" : "unknown";
   if (given.size() < 3 || (given[0] != "NVCC" && given[0] != "NVRTC")) return is_it;
   return fmt::format("({} && {})", is_it,
                      cccl_comparison(given[1], {given.begin() + 2, given.end()}));
 }
 
-Strings substituted(const Macro& macro, const std::vector<Strings>& arguments) {
-  Strings body;
-  for (const std::string& token : macro.body) {
-    const size_t index = std::ranges::find(*macro.parameters, token) - macro.parameters->begin();
-    append(body, index < std::min(arguments.size(), macro.parameters->size()) ? arguments[index]
-                                                                              : Strings{token});
+class Expansion {
+ public:
+  explicit Expansion(const Macros& macros) : macros_(macros) {}
+
+  Expanded of(std::string_view text) {
+    Strings tokens;
+    expand(tokens_of(text), tokens);
+    return {parse_expression(tokens), doubt_};
   }
-  return body;
-}
+
+ private:
+  void expand(const Strings& tokens, Strings& out) {
+    if (++depth_ > 40) throw Error("its macros are nested too deeply");
+    if ((work_ += tokens.size() + 1) > 20'000) throw Error("it is too long");
+    for (size_t at = 0; at < tokens.size(); ++at) {
+      const std::string& token = tokens[at];
+      const bool is_called = at + 1 < tokens.size() && tokens[at + 1] == "(";
+      const Macro* macro = has(open_, token) ? nullptr : macros_.find(token);
+      if (token == "defined" && at + 1 < tokens.size()) {
+        const std::string name = is_called ? join(arguments_at(tokens, ++at)[0], "") : tokens[++at];
+        append(out, tokens_of(if_defined(name)));
+      } else if (const std::string test = cccl_test(tokens, at); !test.empty()) {
+        expand(tokens_of(test), out);
+      } else if (macro == nullptr || (macro->parameters && !is_called)) {
+        out.push_back(is_version_name(token) ? "__some_version" : token);
+      } else {
+        if (doubt_.empty()) doubt_ = macro->doubt;
+        const Strings body =
+            macro->parameters ? substituted(*macro, arguments_at(tokens, ++at)) : macro->body;
+        open_.push_back(token);
+        expand(body, out);
+        open_.pop_back();
+      }
+    }
+    --depth_;
+  }
+
+  Strings substituted(const Macro& macro, const std::vector<Strings>& arguments) {
+    const Strings& parameters = *macro.parameters;
+    Strings body;
+    for (const std::string& token : macro.body) {
+      const size_t index = std::ranges::find(parameters, token) - parameters.begin();
+      if (index < std::min(arguments.size(), parameters.size())) {
+        expand(arguments[index], body);
+      } else {
+        body.push_back(token);
+      }
+    }
+    return body;
+  }
+
+  std::string if_defined(const std::string& name) {
+    static const Pattern says_cuda(R"((?:\A|_)(?:ENABLE|USE|WITH|HAVE|HAS)_CUDA\z)");
+    size_t at = 0;
+    if (std::string test = cccl_test({name}, at); !test.empty()) return test;
+    const Macro* macro = macros_.find(name);
+    if (macro == nullptr) return says_cuda.found_in(name) ? "__uses_cuda" : "unknown";
+    if (doubt_.empty()) doubt_ = macro->doubt;
+    return macro->if_defined;
+  }
+
+  const Macros& macros_;
+  Strings open_;  ///< the macros that are being expanded
+  std::string doubt_;
+  int depth_ = 0;
+  size_t work_ = 0;
+};
 
 }  // namespace
 
 std::pair<std::string, Macro> parse_define(std::string_view text) {
-  static const Pattern shape(R"(\A\s*(\w*)(\([^)]*\))?((?s:.*)))");
-  const Strings parts = *shape.groups(text);
-  Macro macro{.body = tokens_of(parts[3])};
-  if (!parts[2].empty()) macro.parameters = split(parts[2], "(), \t");
-  return {parts[1], macro};
-}
-
-Macros::Macros() {
-  static const std::map<std::string, Macro> of_libraries = macros_in(library_macros);
-  known_ = of_libraries;
-  known_.insert(own_macros().begin(), own_macros().end());
-}
-
-void Macros::define(const std::string& name, Macro macro) {
-  if (!own_macros().contains(name)) known_[name] = std::move(macro);
-}
-
-bool Macros::is_version(const std::string& name) const {
-  static const Pattern of_cccl(R"(\A_CCCL_(?:CUDACC|CTK)_(?:BELOW|AT_LEAST|EQUAL))");
-  Strings names{name};
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (names[i].starts_with('$') || (names[i].starts_with("_CCCL") && of_cccl.found_in(names[i])))
-      return true;
-    const auto macro = known_.find(names[i]);
-    if (macro == known_.end()) continue;
-    for (const std::string& token : macro->second.body) add_once(names, token);
-  }
-  return false;
-}
-
-std::string Macros::is_defined(const std::string& name) const {
-  static const Pattern says_cuda(R"((?:\A|_)(?:ENABLE|USE|WITH|HAVE|HAS)_CUDA\z)");
-  size_t at = 0;
-  if (std::string test = cccl_test({name}, at); !test.empty()) return test;
-  return known_.contains(name) || says_cuda.found_in(name) ? "1" : "unknown";
-}
-
-void Macros::expand(const Strings& tokens, Strings& active, Strings& out) const {
-  static const Pattern may_be_version(
-      R"(\A\w*(?:CUDA|CUDACC|CUDART|NVCC|CTK)_VER(?:SION)?(?:_MAJOR|_MINOR)?_*\z)");
-  if (active.size() > 20) throw Error("its macros are nested too deeply");
-  for (size_t at = 0; at < tokens.size(); ++at) {
-    // Also for a macro that expands to nothing, so that the work is bounded too.
-    if (out.emplace_back(); out.size() > 20'000) throw Error("it is too long");
-    const std::string& token = tokens[at];
-    const bool is_called = at + 1 < tokens.size() && tokens[at + 1] == "(";
-    const auto macro = known_.find(token);
-    if (token == "defined" && at + 1 < tokens.size()) {
-      append(out, tokens_of(is_defined(is_called ? join(arguments_at(tokens, ++at)[0], "")
-                                                 : tokens[++at])));
-    } else if (const std::string test = cccl_test(tokens, at); !test.empty()) {
-      active.emplace_back();
-      expand(tokens_of(test), active, out);
-      active.pop_back();
-    } else if (macro == known_.end() || has(active, token) ||
-               (macro->second.parameters && !is_called)) {
-      out.push_back(may_be_version.found_in(token) ? "$other" : token);
-    } else {
-      const Strings body = macro->second.parameters
-                               ? substituted(macro->second, arguments_at(tokens, ++at))
-                               : macro->second.body;
-      active.push_back(token);
-      expand(body, active, out);
-      active.pop_back();
+  const std::vector<std::string_view> tokens = token_views(text);
+  if (tokens.empty()) return {};
+  Macro macro;
+  auto next = tokens.begin() + 1;
+  if (next != tokens.end() && *next == "(" && next->data() == tokens[0].data() + tokens[0].size()) {
+    macro.parameters.emplace();
+    for (; next != tokens.end() && *next != ")"; ++next) {
+      if (is_name(*next)) macro.parameters->emplace_back(*next);
     }
+    if (next != tokens.end()) ++next;
   }
+  macro.body.assign(next, tokens.end());
+  return {std::string(tokens[0]), macro};
 }
 
-Expression Macros::condition(std::string_view text) const {
-  Strings active;
-  Strings tokens;
-  expand(tokens_of(text), active, tokens);
-  std::erase(tokens, "");
-  return parse_expression(tokens);
+const std::set<std::string>& toolkit_macros() {
+  static const std::set<std::string> names = [] {
+    std::set<std::string> made;
+    for (const auto& [name, macro] : known_macros()) {
+      if (!name.starts_with("KOKKOS") && !name.starts_with("EIGEN")) made.insert(name);
+    }
+    return made;
+  }();
+  return names;
+}
+
+bool is_version_name(const std::string& name) {
+  static const Pattern telling(
+      R"(\A(?:\w*(?:CUDA|CUDACC|CUDART|NVCC|CTK)_VER(?:SION)?(?:_MAJOR|_MINOR)?_*|)"
+      R"(_CCCL_(?:CUDACC|CTK)_(?:BELOW|AT_LEAST|EQUAL)\w*)\z)");
+  if (known_macros().contains(name)) return name != "__NVCC__" && name != "__CUDACC__";
+  return (contains(name, "_VER") || name.starts_with("_CCCL_")) && telling.found_in(name);
+}
+
+const Macro* Macros::find(const std::string& name) const {
+  if (const auto own = own_.find(name); own != own_.end()) return &own->second;
+  if (outer_ != nullptr) return outer_->find(name);
+  const auto known = known_macros().find(name);
+  return known == known_macros().end() ? nullptr : &known->second;
+}
+
+Expanded Macros::condition(std::string_view text) const { return Expansion(*this).of(text); }
+
+Truth Macros::truth(std::string_view text, const Facts& facts) const {
+  try {
+    return condition(text).expression.truth(facts);
+  } catch (const Error&) {
+    return Truth::unknown;
+  }
 }
 
 }  // namespace curepro

@@ -1,133 +1,175 @@
 #include "source/source_reader.hpp"
 
 #include "compiler/cuda_folders.hpp"
-#include "model/range.hpp"
-#include "source/directives.hpp"
-#include "source/macros.hpp"
 #include "util/error.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
 namespace {
 
-std::string settings_of(const CudaCall& call, const VersionPoint& version) {
-  return join(call.defines, "\n") + (version.nvcc ? version.nvcc->str() : "");
-}
-
-/// The lines that may be compiled.
-std::vector<SourceLine> active_lines(const std::string& source, const CudaCall& call,
-                                     const VersionPoint& version) {
-  struct Branching {
-    bool is_off;
-    bool is_settled;  ///< an earlier branch is surely taken
-  };
-  std::optional<Macros> macros;
-  const auto value_of = [&](const std::string& condition) -> std::optional<int64_t> {
-    if (!macros) {
-      macros.emplace();
-      for (const std::string& define : call.defines) {
-        const size_t equals = define.find('=');
-        macros->define(
-            define.substr(0, equals),
-            {.body = tokens_of(equals == std::string::npos ? "1" : define.substr(equals + 1))});
-      }
-    }
-    try {
-      return macros->condition(condition).value(version);
-    } catch (const Error&) {
-      return std::nullopt;
-    }
-  };
-  std::vector<Branching> open;
-  std::vector<SourceLine> active;
-  for (SourceLine& line : source_lines(source)) {
-    if (line.directive == "if") open.push_back({false, false});
-    if (!open.empty() && has(std::array{"if", "elif", "else"}, line.directive)) {
-      const auto value = line.directive == "else" ? std::optional<int64_t>(1) : value_of(line.text);
-      open.back() = {open.back().is_settled || value == 0,
-                     open.back().is_settled || value.value_or(0) != 0};
-    } else if (!open.empty() && line.directive == "endif") {
-      open.pop_back();
-    } else if (!any_of(open, std::mem_fn(&Branching::is_off))) {
-      active.push_back(std::move(line));
-    }
-  }
-  return active;
+/// Under the name that an #include of it would give, so that it is read once.
+fs::path known_name_of(const fs::path& source) {
+  const fs::path found = HeaderFinder::on_disk(source);
+  return found.empty() ? source : found;
 }
 
 }  // namespace
 
-SourceReader::Text* SourceReader::text_of(const fs::path& file, const CudaCall& call,
-                                          const VersionPoint& version) {
-  const auto [entry, is_new] =
-      texts_.try_emplace({file.native(), std::hash<std::string>()(settings_of(call, version))});
-  if (is_new && is_file(file)) {
-    try {
-      const std::string source = with_plain_spacing(read_file(file, 16 * MiB));
-      if (has(source, '\0')) return nullptr;
-      Text& text = entry->second.emplace(Text{file});
-      for (const SourceLine& line : active_lines(source, call, version)) {
-        text.code += (line.directive.empty() ? "" : "#" + line.directive + " ") + line.text + '\n';
-        if (line.directive == "include" && line.text.size() > 2)
-          text.includes.push_back(line.text.substr(1, line.text.size() - 2));
-      }
-    } catch (const Error&) {
-      entry->second.reset();
-    }
+std::string SourceReader::find(const Pattern& pattern, const CudaCall& call,
+                               const VersionPoint& version) {
+  turn_to(call, version);
+  for (const auto& [file, view] : reached_) {
+    if (const std::string& match = file->find(pattern, *view); !match.empty()) return match;
   }
-  return entry->second ? &*entry->second : nullptr;
+  return "";
 }
 
-const std::vector<SourceReader::Text*>& SourceReader::texts_of(const CudaCall& call,
-                                                               const VersionPoint& version) {
-  const std::string key =
-      call.source.string() + join(call.flags, "\n") + settings_of(call, version);
-  if (std::exchange(last_call_, key) == key) return last_texts_;
-  Paths folders = call.include_folders;
-  std::erase_if(folders, [](const fs::path& folder) {
-    return is_system_path(folder) || holds_cuda_headers(folder);
-  });
-  folders.emplace(folders.begin());
-  last_texts_.clear();
-  std::set<Text*> seen{nullptr};
-  const auto add = [&](const fs::path& file) {
-    if (Text* text = text_of(file, call, version); seen.insert(text).second)
-      last_texts_.push_back(text);
-  };
-  add(call.source);
-  for (size_t next = 0; next < last_texts_.size();) {  // the list grows on the way
-    const Text& text = *last_texts_[next++];
-    folders[0] = text.file.parent_path();
-    for (const std::string& name : text.includes) {
-      // A project's own copy of CCCL has every pattern that is about CCCL.
-      if (name.starts_with("thrust/") || name.starts_with("cub/") || name.starts_with("cuda/std/"))
-        continue;
-      const fs::path* folder = first_where(folders, [&](const fs::path& place) {
-        const auto [known, is_new] = present_.try_emplace(place.native() + '/' + name);
-        if (is_new) known->second = is_file(known->first);
-        return known->second;
-      });
-      if (folder != nullptr) add((*folder / name).lexically_normal());
-    }
-  }
-  return last_texts_;
+const std::vector<Unread>& SourceReader::unread(const CudaCall& call, const VersionPoint& version) {
+  turn_to(call, version);
+  return unread_;
+}
+
+Paths SourceReader::files_of(const CudaCall& call, const VersionPoint& version) {
+  turn_to(call, version);
+  Paths files;
+  for (const Reached& one : reached_) files.push_back(one.file->path());
+  return files;
 }
 
 bool SourceReader::can_read(const CudaCall& call, const VersionPoint& version) {
-  return text_of(call.source, call, version) != nullptr;
+  turn_to(call, version);
+  return files_.contains(known_name_of(call.source));
 }
 
-std::string SourceReader::find(const Pattern& pattern, const CudaCall& call,
-                               const VersionPoint& version) {
-  for (Text* text : texts_of(call, version)) {
-    const auto [match, is_new] = text->matches.try_emplace(pattern.source());
-    if (is_new && pattern.found_in(text->code))
-      match->second = fmt::format(
-          "{}: {}", text->file.filename().string(),
-          shorten(replace_all(trim(pattern.groups(text->code)->front()), "\n", " "), 120));
-    if (!match->second.empty()) return match->second;
+bool SourceReader::has_main(const CudaCall& call, const VersionPoint& version) {
+  // Any other name may come from a library's header, which is not read.
+  static const Pattern is_switch("(?i)main|stand_?alone|test|demo|example|bench");
+  turn_to(call, version);
+  return any_of(reached_, [&](const Reached& one) {
+    if (!one.file->has_main(*one.view)) return false;
+    CompileSetting setting = setting_;
+    for (const std::string& name : one.file->tested()) {
+      if (is_switch.found_in(name) && !is_changed_in_source(name))
+        setting.macros.try_emplace(name, Macro::undefined());
+    }
+    return one.file->has_main(one.file->view(setting));
+  });
+}
+
+void SourceReader::turn_to(const CudaCall& call, const VersionPoint& version) {
+  if (call_ && call_->source == call.source && call_->settings == call.settings &&
+      setting_.version == version)
+    return;
+  call_ = call;
+  choose_places(*call.settings);
+  const bool is_nvcc =
+      call.settings->compiler == CallCompiler::nvcc && call.language == SourceLanguage::cuda;
+  setting_ = {{}, version, is_nvcc};
+  for (const MacroFlag& flag : call.settings->macros) {
+    const auto [name, macro] = parse_define(flag.name + " " + flag.value.value_or(""));
+    setting_.macros[name] = flag.value ? macro : Macro::undefined();
   }
-  return "";
+  // What a flag gives a macro does not hold all the way through if a source defines it anew.
+  do {
+    walk();
+  } while (std::erase_if(setting_.macros,
+                         [&](const auto& macro) { return is_changed_in_source(macro.first); }) > 0);
+}
+
+bool SourceReader::is_changed_in_source(const std::string& macro) const {
+  return any_of(reached_,
+                [&](const Reached& one) { return one.view->changed_macros.contains(macro); });
+}
+
+void SourceReader::choose_places(const CallSettings& settings) {
+  if (places_ && places_->quote_folders == settings.quote_folders &&
+      places_->folders == settings.include_folders)
+    return;
+  Paths own;
+  Paths foreign{"/usr/local/include", "/usr/include"};
+  for (const fs::path& folder : settings.include_folders)
+    (is_system_path(folder) || holds_cuda_headers(folder) ? foreign : own).push_back(folder);
+  places_ = {settings.quote_folders, settings.include_folders,
+             HeaderFinder(settings.quote_folders, own), HeaderFinder({}, foreign),
+             !all_of(own, is_folder)};
+}
+
+void SourceReader::walk() {
+  reached_.clear();
+  entered_.clear();
+  unread_.clear();
+  header_macros_.clear();
+  for (const auto& [name, macro] : setting_.macros) {
+    if (const auto header = header_name_in(join(macro.body, ""))) header_macros_[name] = {*header};
+  }
+  const CallSettings& settings = *call_->settings;
+  for (const std::string& file : settings.unread_files)
+    unread_.push_back({settings.folder / file, "this options file could not be read"});
+  const IncludeWalk through{.enter = [&](const fs::path& file) { return enter(file); },
+                            .visit =
+                                [&](const fs::path& file, const SourceLine& line) {
+                                  const bool is_sure =
+                                      !entered_.at(file)->doubtful_includes.contains(line.number);
+                                  return headers_at(file, line, is_sure);
+                                }};
+  for (const std::string& name : settings.forced_includes) {
+    for (const fs::path& file : header_for({name}, settings.folder / "-include", true))
+      through.start_at(file);
+  }
+  through.start_at(known_name_of(call_->source));
+}
+
+const SourceLines* SourceReader::enter(const fs::path& file) {
+  if (!entered_.try_emplace(file, nullptr).second) return nullptr;
+  if (!refusals_.contains(file)) {
+    try {
+      SourceFile& source = files_.try_emplace(file, file).first->second;
+      reached_.push_back({&source, &source.view(setting_)});
+      entered_[file] = reached_.back().view;
+      return &reached_.back().view->includes;
+    } catch (const Error& error) {
+      refusals_[file] = error.what();
+    }
+  }
+  unread_.push_back({file, refusals_[file]});
+  return nullptr;
+}
+
+// A header that is missing where it may not be needed is taken to be for another platform.
+Paths SourceReader::headers_at(const fs::path& file, const SourceLine& line, bool is_sure) {
+  if (!is_include(line)) {
+    const auto [name, macro] = parse_define(line.text);
+    if (auto header = header_name_in(join(macro.body, ""))) header_macros_[name].push_back(*header);
+    return {};
+  }
+  if (const auto header = header_name_in(line)) return header_for(*header, file, is_sure);
+  const auto named = header_macros_.find(line.text);
+  if (named == header_macros_.end()) {
+    if (is_sure || !is_name(line.text) || is_changed_in_source(line.text))
+      unread_.push_back({file, fmt::format("#include {} cannot be followed without a compiler",
+                                           shorten(line.text, 120))});
+    return {};
+  }
+  Paths headers;
+  for (const HeaderName& header : named->second)
+    append(headers, header_for(header, file, is_sure && named->second.size() == 1));
+  return headers;
+}
+
+Paths SourceReader::header_for(const HeaderName& header, const fs::path& from, bool is_sure) {
+  // A project's own copy of CCCL has every pattern that is about CCCL.
+  const std::string& name = header.name;
+  if (name.starts_with("thrust/") || name.starts_with("cub/") || name.starts_with("cuda/std/"))
+    return {};
+  if (const fs::path& found = places_->own.find(header, from); !found.empty()) return {found};
+  // One in angle brackets is a library's, unless a folder that could have it is not there.
+  const bool is_missed = is_sure && (header.is_quoted || places_->lacks_folder) &&
+                         !is_standard_header(name) && !is_toolkit_header(name) &&
+                         places_->foreign.find({name, false}, from).empty();
+  if (is_missed)
+    unread_.push_back({is_file(from) ? from : call_->source,
+                       fmt::format("it includes {}, which is not there", shorten(name, 120))});
+  return {};
 }
 
 }  // namespace curepro

@@ -1,9 +1,12 @@
 #include "toolchain/releases.hpp"
 
+#include <set>
+
 #include "model/json.hpp"
 #include "toolchain/embedded.hpp"
 #include "toolchain/platform.hpp"
 #include "util/lists.hpp"
+#include "util/pattern.hpp"
 
 namespace curepro {
 namespace {
@@ -31,6 +34,25 @@ std::vector<Release> read_releases() {
   std::sort(releases.begin(), releases.end(),
             [](auto& a, auto& b) { return a.release < b.release; });
   return releases;
+}
+
+// Up to 13.2, NVIDIA's manifests give CCCL the toolkit's own number. These are from
+// thrust/version.h in its packages, by the first release that has each. From 13.3 on, 13.3.4.2.1 is
+// CCCL 3.4.2.
+std::optional<Version> cccl_in(const Release& release) {
+  static const std::map<Version, Version> since{
+      {{11, 8, 0}, {1, 15, 1}}, {{12, 0, 0}, {2, 0, 1}}, {{12, 2, 0}, {2, 1, 1}},
+      {{12, 2, 2}, {2, 2, 0}},  {{12, 4, 0}, {2, 3, 1}}, {{12, 4, 1}, {2, 3, 2}},
+      {{12, 5, 0}, {2, 4, 0}},  {{12, 6, 0}, {2, 5, 0}}, {{12, 8, 0}, {2, 7, 0}},
+      {{12, 9, 0}, {2, 8, 2}},  {{13, 0, 0}, {3, 0, 1}}, {{13, 1, 0}, {3, 1, 2}},
+      {{13, 1, 1}, {3, 1, 4}},  {{13, 2, 0}, {3, 2, 0}}};
+  static const Pattern own_number(R"(\A\d+\.(\d{1,3}\.\d{1,3}\.\d{1,3})\.\d+\z)");
+  const auto package = release.components.find("cccl");
+  if (package != release.components.end() && own_number.found_in(package->second.version))
+    return parse_version(own_number.capture(package->second.version));
+  const auto next = since.upper_bound(release.release);
+  if (next == since.begin() || release.release >= Version{13, 3}) return std::nullopt;
+  return std::prev(next)->second;
 }
 
 }  // namespace
@@ -92,37 +114,24 @@ std::vector<CudaVersion> all_versions() {
   return versions;
 }
 
-// NVIDIA's manifests give CCCL the toolkit's own number. These are from thrust/version.h in the
-// newest release of each series that has published records.
-std::optional<Version> cccl_of(const Version& series) {
-  static const std::map<std::string, std::string> versions{
-      {"12.0", "2.0.1"},
-      {"12.1", "2.0.1"},
-      {"12.2", "2.2.0"},
-      {"12.4", "2.3.2"},
-      {"12.6", "2.5.0"},
-      {"12.8", "2.7.0"},
-      {"12.9", "2.8.2"},
-      {"13.0", "3.0.1"},
-      {"13.1", "3.1.4"},
-      {"13.2", "3.2.0"},
-      {"13.3", "3.3.4"},
-      {"13.4", "3.4.3"},
-      {"13.5", "3.5.0"},
-      // These are not measured. Those up to 11.6 are in Thrust's own list of its releases.
-      {"11.0", "1.9.9"},
-      {"11.1", "1.9.10"},
-      {"11.2", "1.10.0"},
-      {"11.3", "1.11.0"},
-      {"11.4", "1.12.1"},
-      {"11.5", "1.13.1"},
-      {"11.6", "1.15.0"},
-      {"11.7", "1.15.0"},
-      {"11.8", "1.15.1"},
-      {"12.3", "2.2.0"},
-      {"12.5", "2.4.0"}};
-  const auto found = versions.find(series.series().str());
-  return found == versions.end() ? std::nullopt : std::optional(parse_version(found->second));
+std::optional<Version> cccl_of(const Version& nvcc) {
+  // From Thrust's list of its releases, which does not tell the updates of a series apart.
+  static const std::map<std::string, int> minor_of_thrust_1{
+      {"11.0", 9},  {"11.1", 9},  {"11.2", 10}, {"11.3", 11},
+      {"11.4", 12}, {"11.5", 13}, {"11.6", 15}, {"11.7", 15}};
+  if (const auto old = minor_of_thrust_1.find(nvcc.series().str()); old != minor_of_thrust_1.end())
+    return Version{1, old->second};
+  const bool is_known_build = !place_build(nvcc).updates.empty();
+  std::set<std::optional<Version>> versions;
+  for (const Release& release : all_releases()) {
+    if (is_known_build ? release.nvcc == nvcc : release.nvcc.series() == nvcc.series())
+      versions.insert(cccl_in(release));
+  }
+  if (versions.empty()) return std::nullopt;
+  const std::optional<Version> oldest = *versions.begin();
+  const std::optional<Version> newest = *versions.rbegin();
+  if (!oldest || !newest || oldest->series() != newest->series()) return std::nullopt;
+  return oldest == newest ? *oldest : oldest->series();
 }
 
 }  // namespace curepro

@@ -41,10 +41,12 @@ std::vector<const Release*> distinct_releases(const Range& range);
 /// The newest release that a toolkit may be; null if none is known.
 const Release* release_of(const CudaVersion& version);
 
-/// Every known release and, before those, one for each series since 9.0.
+/// Every known release and, before those, one for each series since 9.0, whose build
+/// number only holds a place.
 std::vector<CudaVersion> all_versions();
 
-/// The CCCL, or the Thrust, that a series came with; nothing if that is not known.
-std::optional<Version> cccl_of(const Version& series);
+/// The CCCL, or the Thrust, that an nvcc build or a series came with; nothing if that is not known.
+/// It has no third number where the updates of the series differ in that.
+std::optional<Version> cccl_of(const Version& nvcc);
 
 }  // namespace curepro

@@ -2,6 +2,7 @@
 
 #include "compiler/flags.hpp"
 #include "compiler/nvcc_command.hpp"
+#include "source/entry_point.hpp"
 #include "util/os/scratch.hpp"
 #include "util/shell.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "util/coverage.hpp"
 #include "util/names.hpp"
 
 namespace curepro {
@@ -32,9 +33,13 @@ struct Guard {
   }
 };
 
+/// The guards of some files. A file or folder that could not be read has one `unknown` guard.
 struct GuardReport {
-  size_t files = 0;
+  Strings files;  ///< those that were read
   std::vector<Guard> guards;
+
+  /// A file fails if it has a finding, and else it is left out if it has an `unknown` guard.
+  Coverage coverage() const;
 };
 
 }  // namespace curepro

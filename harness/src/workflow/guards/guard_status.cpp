@@ -1,195 +1,182 @@
 #include "workflow/guards/guard_status.hpp"
 
-#include "judge/fit_range.hpp"
-#include "toolchain/releases.hpp"
+#include <fmt/format.h>
+
+#include <set>
+
+#include "util/lists.hpp"
 
 namespace curepro {
 namespace {
 
-Truth truth_at(const Expression& condition, const VersionPoint& point) {
-  const auto value = condition.value(point);
-  if (!value) return Truth::unknown;
-  return *value != 0 ? Truth::yes : Truth::no;
+enum class Builder { nvcc, another };
+
+Facts facts_at(size_t moment, Builder builder) {
+  const Facts& facts = timeline()[moment].facts;
+  return builder == Builder::nvcc ? facts : facts.with(Fact::is_nvcc, Span::exactly(0));
 }
 
-Truth truth_in(const Expression& condition, const CudaVersion& version) {
-  return truth_at(condition, {version.nvcc, cccl_of(version.nvcc)});
-}
+/// What is left of a condition once the release is known. Since no operand is taken for another,
+/// two releases give it the same meaning exactly if they leave the same.
+struct Remainder {
+  Truth truth = Truth::unknown;
+  std::vector<const Expression*> open;  ///< the operands of &&, || and ! that still decide
 
-std::string range_where(const std::function<Truth(const CudaVersion&)>& test) {
-  std::vector<Sight> sights;
-  for (const CudaVersion& version : all_versions()) {
-    if (const Truth truth = test(version); truth != Truth::unknown)
-      sights.push_back({version, truth == Truth::yes});
+  bool is_certain() const {
+    return !any_of(open, [](const Expression* operand) { return operand->uses_version(); });
   }
-  const std::string range = fit_range(sights);
-  return range.empty() ? "none" : range;
+  bool operator<(const Remainder& other) const {
+    return truth != other.truth ? truth < other.truth : open < other.open;
+  }
+};
+
+Remainder remainder_at(const Expression& test, const Facts& facts) {
+  if (!test.is_logical()) {
+    // A project's own switch may be set otherwise tomorrow, so it never makes a guard dead.
+    const bool is_switch = !test.uses(Fact::cuda_major, Fact::uses_cuda);
+    const Truth truth = is_switch ? Truth::unknown : test.truth(facts);
+    return truth == Truth::unknown ? Remainder{truth, {&test}} : Remainder{truth};
+  }
+  Remainder first = remainder_at(test.operands[0], facts);
+  if (test.token == "!") {
+    if (first.open.empty()) first.truth = first.truth == Truth::yes ? Truth::no : Truth::yes;
+    return first;
+  }
+  const Truth deciding = test.token == "||" ? Truth::yes : Truth::no;
+  if (first.truth == deciding) return first;
+  Remainder second = remainder_at(test.operands[1], facts);
+  if (second.truth == deciding || first.open.empty()) return second;
+  append(first.open, second.open);
+  return first;
 }
 
-VersionPoint grid_point(int major, int minor, int third) {
-  return {Version{major, minor, third}, Version{major, minor, third}};
+std::string doubt_about(const Moment& moment) {
+  if (moment.is_future) return "a release to come may change its answer";
+  return fmt::format("its answer for CUDA {} is not known", moment.version.release());
 }
 
-constexpr int highest_major = 20;
-
-/// Whether any version, past or to come, makes `side` equal to the number. A bound just below a
-/// major version, as in `> 11999`, is a way to name that version.
-bool is_encodable(const Expression& side, int64_t number) {
-  const bool of_cccl = side.uses("$cccl");
-  for (int major = 0; major <= (of_cccl ? 9 : highest_major); ++major) {
-    for (int minor = 0; minor <= (of_cccl ? 20 : 9); ++minor) {
-      const auto low = side.value(grid_point(major, minor, 0));
-      const auto high = side.value(grid_point(major, minor, of_cccl ? 20 : 199));
-      if (!low || !high || (major == 0 && number == 0)) return true;
-      if (major == 0 || (!of_cccl && major < 3 && *low > highest_major)) continue;
-      // A third number below 10 is an update, and nvcc tells only its build.
-      const bool names_update =
-          !of_cccl && number > *low && number < *low + 10 && *low != 0 && side.uses("$major");
-      if ((number >= *low && number <= *high && !names_update) ||
-          (minor == 0 && number == *low - 1))
-        return true;
+/// Sets the status from the `moments`, of which there is at least one.
+void judge_over(const Expression& condition, const Moments& moments, Builder builder,
+                Guard& guard) {
+  std::set<Remainder> certain;
+  size_t certain_so_far = 0;
+  std::optional<size_t> doubted;
+  for (size_t i = 0; i < moments.size(); ++i) {
+    if (!moments[i]) continue;
+    Remainder remainder = remainder_at(condition, facts_at(i, builder));
+    if (remainder.is_certain()) {
+      certain.insert(std::move(remainder));
+    } else if (!doubted) {
+      doubted = i;
     }
+    if (!timeline()[i].is_future) certain_so_far = certain.size();
   }
-  return false;
+  if (certain.size() > 1) {
+    guard.status = GuardStatus::live;
+    if (certain_so_far == 1 && !doubted) guard.detail = "only a release to come changes its answer";
+  } else if (doubted) {
+    guard.detail = certain.empty() ? "it compares a version with something that is not known"
+                                   : doubt_about(timeline()[*doubted]);
+  } else {
+    guard.version_is_moot = true;
+    const Truth truth = certain.begin()->truth;
+    if (truth == Truth::unknown) guard.detail = "only its other conditions decide";
+    if (truth == Truth::yes) guard.status = GuardStatus::always;
+    if (truth == Truth::no) guard.status = GuardStatus::never;
+  }
 }
 
-std::string encoding_mistake(const Expression& test) {
-  if (has(std::array{"<", ">", "<=", ">=", "==", "!="}, test.token)) {
-    for (const size_t left : {0, 1}) {
-      const Expression& side = test.operands[left];
-      const auto number = test.operands[1 - left].value({});
-      if (!number || !side.uses() || is_encodable(side, *number)) continue;
-      const bool of_cccl = side.uses("$cccl");
-      const Version example = of_cccl ? Version{2, 7, 0} : Version{12, 8, 93};
-      return fmt::format("{} is no version in this encoding, where {} {} is {}", *number,
-                         of_cccl ? "CCCL" : "nvcc", example.str(),
-                         side.value({example, example}).value_or(0));
-    }
-  }
-  for (const Expression& operand : test.operands) {
-    if (std::string mistake = encoding_mistake(operand); !mistake.empty()) return mistake;
-  }
-  return "";
+Moments in_both(Moments moments, const Moments& others) {
+  for (size_t i = 0; i < moments.size(); ++i) moments[i] = moments[i] && others[i];
+  return moments;
 }
 
-/// A right test asks about the minor number only in the few major versions that it names.
-bool tests_minor_of_every_major(const Expression& test) {
-  if (!test.uses("$major") && !test.uses("$cccl_major")) return false;
-  int majors = 0;
-  for (int major = -highest_major; major <= 2 * highest_major; ++major) {
-    std::set<Truth> truths;
-    for (int minor = 0; minor <= 9; ++minor)
-      truths.insert(truth_at(test, grid_point(major, minor, 50)));
-    if (truths.contains(Truth::yes) && truths.contains(Truth::no)) ++majors;
-  }
-  return majors > 8;
+void make_unknown(Guard& guard, std::string why) {
+  guard.status = GuardStatus::unknown;
+  guard.version_is_moot = false;
+  guard.detail = std::move(why);
 }
 
-GuardStatus status_over(const Expression& condition, const std::vector<CudaVersion>& versions) {
-  std::set<Truth> truths;
-  for (const CudaVersion& version : versions) truths.insert(truth_in(condition, version));
-  if (truths.contains(Truth::yes) && truths.contains(Truth::no)) return GuardStatus::live;
-  if (truths.contains(Truth::unknown)) return GuardStatus::unknown;
-  return truths.contains(Truth::yes) ? GuardStatus::always : GuardStatus::never;
-}
-
-/// That of each comparison with a version in it.
-void add_statuses(const Expression& test, const std::vector<CudaVersion>& versions,
-                  std::set<GuardStatus>& statuses) {
-  if (test.token != "&&" && test.token != "||" && test.token != "!") {
-    statuses.insert(status_over(test, versions));
-    return;
+/// A guard that nvcc never asks about the version may still be live for clang or a host compiler.
+void judge_status(const Expression& condition, const Reach& reach, const Moments& supported,
+                  Guard& guard) {
+  const Moments by_nvcc = in_both(reach.by_nvcc, supported);
+  const Moments by_others = in_both(reach.by_others, supported);
+  Guard for_others = guard;
+  if (has(by_nvcc, true)) {
+    judge_over(condition, by_nvcc, Builder::nvcc, guard);
+    if (guard.version_is_moot && has(by_others, true))
+      judge_over(condition, by_others, Builder::another, for_others);
+    if (for_others.status != GuardStatus::live) return;
+    guard = for_others;
+    guard.detail = "its answer changes only for a compiler other than nvcc";
+  } else if (has(by_others, true)) {
+    judge_over(condition, by_others, Builder::another, guard);
+    guard.detail = "only a compiler other than nvcc reaches it";
+    // It is what that compiler takes, and so has to stay.
+    if (guard.status == GuardStatus::always && condition.uses(Fact::is_nvcc))
+      make_unknown(guard, guard.detail);
+  } else {
+    guard.status = GuardStatus::never;
+    guard.version_is_moot = true;
+    guard.detail = "no supported release reaches it";
   }
-  for (const Expression& operand : test.operands) add_statuses(operand, versions, statuses);
 }
 
 /// Where the version lets it be true or, if other macros can always make it so, where the version
 /// alone does.
-std::optional<std::string> range_of_condition(const Expression& condition) {
-  const auto ever = [&](const Expression& test, Truth truth) {
-    return any_of(all_versions(), [&](auto& version) { return truth_in(test, version) == truth; });
+std::optional<std::string> range_of_condition(const Expression& condition, const Expression& test) {
+  const auto ever = [](const Expression& part, Truth truth) {
+    return any_of(timeline(), [&](const Moment& moment) {
+      return !moment.is_future && remainder_at(part, moment.facts).truth == truth;
+    });
   };
-  const Expression test = *condition.version_part();
   if (!ever(test, Truth::yes) && !ever(test, Truth::no)) return std::nullopt;
   const bool can_forbid = ever(condition, Truth::no);
-  return range_where([&](const CudaVersion& version) {
-    if (!can_forbid || truth_in(test, version) == Truth::unknown) return truth_in(test, version);
-    return truth_in(condition, version) == Truth::no ? Truth::no : Truth::yes;
+  return range_where([&](const Moment& moment) {
+    const Truth truth = test.truth(moment.facts);
+    if (!can_forbid || truth == Truth::unknown) return truth;
+    return remainder_at(condition, moment.facts).truth == Truth::no ? Truth::no : Truth::yes;
   });
 }
 
 }  // namespace
 
-void judge_guard(const Expression& condition, const std::vector<Enclosing>& around,
-                 const Range& supported, Guard& guard) {
-  const Expression test = *condition.version_part();
-  std::vector<CudaVersion> reaching = all_versions();
-  std::erase_if(reaching, [&](const CudaVersion& version) {
-    return supported.contains(version) == Truth::no || any_of(around, [&](const Enclosing& outer) {
-             return truth_in(outer.condition, version) == (outer.holds ? Truth::no : Truth::yes);
-           });
-  });
-  guard.holds_for = range_of_condition(condition);
-  guard.detail = encoding_mistake(test);
-  if (guard.detail.empty() && tests_minor_of_every_major(test))
-    guard.detail = "it tests the minor number whatever the major one is";
-  if (!guard.detail.empty()) {
-    guard.status = GuardStatus::miswritten;
-    return;
+std::pair<Reach, Reach> Reach::split_by(const Expression& condition) const {
+  std::pair parts(*this, *this);
+  const bool asks_compiler = condition.uses(Fact::is_nvcc);
+  for (size_t i = 0; i < by_nvcc.size(); ++i) {
+    const Truth for_nvcc = remainder_at(condition, facts_at(i, Builder::nvcc)).truth;
+    const Truth for_others =
+        asks_compiler ? remainder_at(condition, facts_at(i, Builder::another)).truth : for_nvcc;
+    if (for_nvcc != Truth::unknown)
+      (for_nvcc == Truth::no ? parts.first : parts.second).by_nvcc[i] = false;
+    if (for_others != Truth::unknown)
+      (for_others == Truth::no ? parts.first : parts.second).by_others[i] = false;
   }
-  guard.status = status_over(condition, reaching);
-  guard.version_is_moot = guard.status == GuardStatus::never || guard.status == GuardStatus::always;
-  if (reaching.empty()) guard.detail = "no supported release reaches it";
-  if (guard.status != GuardStatus::unknown) return;
-  std::set<GuardStatus> statuses;
-  add_statuses(test, reaching, statuses);
-  if (statuses.contains(GuardStatus::unknown)) {
-    guard.detail = "it compares a version with something that is not known";
-  } else if (statuses.contains(GuardStatus::live)) {
-    guard.status = GuardStatus::live;
-  } else {
-    guard.version_is_moot = true;
-    guard.detail = "only its other conditions decide";
-  }
+  return parts;
 }
 
-void compare_with_case(const Expression& condition, const Subject& row, const Range& supported,
-                       Guard& guard) {
-  const Expression test = *condition.version_part();
-  const auto has_bug = [&](const CudaVersion& version) {
-    return row.variant->affects(version) != Truth::no;
-  };
-  // The workaround may be in the #else.
-  const bool is_in_else = guard.holds_for != "none" &&
-                          !any_of(all_versions(),
-                                  [&](auto& version) {
-                                    return has_bug(version) && truth_in(test, version) != Truth::no;
-                                  }) &&
-                          truth_in(test, all_versions().back()) == Truth::yes;
-  const auto is_on = [&](const CudaVersion& version) {
-    return truth_in(test, version) == (is_in_else ? Truth::no : Truth::yes);
-  };
-  const auto range_of = [&](const auto& holds) {
-    return range_where(
-        [&](const CudaVersion& version) { return holds(version) ? Truth::yes : Truth::no; });
-  };
-  const std::string missed = range_of([&](auto& version) {
-    return supported.contains(version) != Truth::no && has_bug(version) && !is_on(version);
-  });
-  const bool is_wider = any_of(all_versions(), [&](auto& version) {
-    return supported.contains(version) != Truth::no && !has_bug(version) && is_on(version);
-  });
-  guard.cited_case = row.owner->name;
-  if (!guard.holds_for) return;
-  guard.misses_bug = missed != "none";
-  Strings parts;
-  if (is_wider)
-    parts.push_back(fmt::format("this workaround is on for {}, and the bug is only in {}",
-                                range_of(is_on), row.variant->affected_range()));
-  if (guard.misses_bug)
-    parts.push_back(fmt::format("the bug is also in {}, where this guard is off", missed));
-  guard.case_detail = parts.empty() ? "it is on exactly where the supported releases have the bug"
-                                    : join(parts, "; ");
+Expression version_part(const Expression& condition) {
+  if (!condition.is_logical()) return condition;
+  Expression kept{condition.token};
+  for (const Expression& operand : condition.operands) {
+    if (operand.uses_version()) kept.operands.push_back(version_part(operand));
+  }
+  return kept.operands.size() == condition.operands.size() ? kept : kept.operands[0];
+}
+
+void judge_guard(const Expanded& condition, const Reach& reach, const Moments& supported,
+                 Notation notation, Guard& guard) {
+  const Expression test = version_part(condition.expression);
+  guard.holds_for = range_of_condition(condition.expression, test);
+  guard.detail = mistake_in(test, reach.by_nvcc, notation);
+  if (guard.detail.empty()) {
+    judge_status(condition.expression, reach, supported, guard);
+  } else {
+    guard.status = GuardStatus::miswritten;
+  }
+  if (guard.is_finding() && !condition.doubt.empty()) make_unknown(guard, condition.doubt);
 }
 
 }  // namespace curepro

@@ -1,23 +1,26 @@
 #pragma once
 
-#include "model/case.hpp"
-#include "source/expression.hpp"
+#include "source/macros.hpp"
 #include "workflow/guards/guard.hpp"
+#include "workflow/guards/mistakes.hpp"
 
 namespace curepro {
 
-/// A condition that has to be true, or false, for a line to be reached.
-struct Enclosing {
-  Expression condition;
-  bool holds = true;
+/// Where a line may be reached, as far as the version tests around it tell.
+struct Reach {
+  Moments by_nvcc = Moments(timeline().size(), true);
+  Moments by_others = by_nvcc;  ///< by a compiler that uses that toolkit's headers
+
+  /// What is left of it where the condition is true, and where it is false.
+  std::pair<Reach, Reach> split_by(const Expression& condition) const;
 };
 
-/// Fills in the statuses, the range and the detail. `supported` is what the project builds with.
-void judge_guard(const Expression& condition, const std::vector<Enclosing>& around,
-                 const Range& supported, Guard& guard);
+/// What is left of its &&, || and ! without the operands that test no version. It has to use one.
+Expression version_part(const Expression& condition);
 
-/// Says how the releases in which a workaround is on compare with those that have the bug.
-void compare_with_case(const Expression& condition, const Subject& row, const Range& supported,
-                       Guard& guard);
+/// Fills in the statuses, the range and the detail. A guard is dead or miswritten only if that is
+/// certain, and so not if the condition has a doubt.
+void judge_guard(const Expanded& condition, const Reach& reach, const Moments& supported,
+                 Notation notation, Guard& guard);
 
 }  // namespace curepro

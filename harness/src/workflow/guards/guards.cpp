@@ -1,245 +1,203 @@
 #include "workflow/guards/guards.hpp"
 
-#include <set>
-
-#include "source/directives.hpp"
-#include "source/macros.hpp"
+#include "source/branches.hpp"
+#include "source/cmake_condition.hpp"
 #include "util/interrupt.hpp"
+#include "workflow/guards/citations.hpp"
 #include "workflow/guards/guard_status.hpp"
+#include "workflow/guards/project_sources.hpp"
 
 namespace curepro {
 namespace {
 
-constexpr uint64_t largest_source = 64 * MiB;
-
-bool is_cmake_file(const fs::path& file) {
-  static const Pattern name(R"((?:\ACMakeLists\.txt|\.cmake)(?:\.in)?\z)");
-  return name.found_in(file.filename().native());
-}
-
-bool is_code_file(const fs::path& file) {
-  static const Pattern name(
-      R"((?i)\.(?:cuh?|[ch](?:pp|xx|\+\+)?|cc|hh|in[lc]|[it]pp|tcc|txx|cuinl)(?:\.in)?\z)");
-  // Headers in the style of the standard library's have no ending.
-  return name.found_in(file.filename().native()) ||
-         (!file.has_extension() && contains(file.native(), "include/"));
-}
-
-std::string source_text(const fs::path& file) {
-  std::string text = with_plain_spacing(read_file(file, largest_source));
-  if (has(text, '\0')) throw Error("it is UTF-16 or binary; save it as UTF-8");
-  return text;
-}
-
-/// The project's own macros, as far as they can be followed without knowing how it is built.
-class ProjectMacros {
- public:
-  void collect(const std::vector<SourceLine>& lines, const fs::path& file) {
-    Strings open;
-    std::string include_guard;
-    for (const SourceLine& line : lines) {
-      if (line.directive == "if") open.push_back(line.text);
-      if (line.directive == "endif" && !open.empty()) open.pop_back();
-      if (line.directive != "define") continue;
-      auto [name, macro] = parse_define(line.text);
-      if (macro.body.size() > 100) continue;
-      if (macro.body.empty() && open == Strings{"!defined(" + name + ")"}) include_guard = open[0];
-      const bool is_sure = open.empty() || open == Strings{include_guard};
-      definitions_[name].push_back({std::move(macro), file, is_sure});
-    }
-  }
-
-  /// One that stands for a version often has a second definition, for builds without CUDA.
-  void settle() {
-    for (const auto& [name, found] : definitions_) {
-      if (is_certain(found) &&
-          (found[0].macro.parameters || contains(name, "VER") || contains(name, "CUDA")))
-        shared_.define(name, found[0].macro);
-    }
-    // In rounds, since one such macro may be made of another.
-    for (int round = 0; round < 4; ++round) {
-      for (const auto& [name, found] : definitions_) {
-        std::vector<Macro> versions;
-        for (const Definition& one : found) {
-          if (any_of(one.macro.body, [&](auto& token) { return shared_.is_version(token); }))
-            add_once(versions, one.macro);
-        }
-        if (!versions.empty())
-          shared_.define(name, versions.size() == 1 ? versions[0] : Macro{.body = {"$other"}});
-      }
-    }
-  }
-
-  /// With the constants that only this file has.
-  Macros of(const fs::path& file, const std::vector<SourceLine>& lines) const {
-    Macros macros = shared_;
-    for (const SourceLine& line : lines) {
-      const auto found = line.directive == "define"
-                             ? definitions_.find(parse_define(line.text).first)
-                             : definitions_.end();
-      if (found == definitions_.end()) continue;
-      std::vector<Definition> own = found->second;
-      std::erase_if(own, [&](const Definition& one) { return one.file != file; });
-      if (is_certain(own)) macros.define(found->first, own[0].macro);
-    }
-    return macros;
-  }
-
-  bool may_test_version(const std::string& condition) const {
-    static const Pattern telling(R"(_CCCL_|(?:CUDA|CUDACC|CUDART|NVCC|CTK)_VER)");
-    return telling.found_in(condition) ||
-           any_of(tokens_of(condition), [&](auto& token) { return shared_.is_version(token); });
-  }
-
- private:
-  struct Definition {
-    Macro macro;
-    fs::path file;
-    bool is_sure;
-  };
-
-  static bool is_certain(const std::vector<Definition>& found) {
-    return !found.empty() && all_of(found, [&](const Definition& one) {
-      return one.is_sure && one.macro == found[0].macro;
-    });
-  }
-
-  std::map<std::string, std::vector<Definition>> definitions_;
-  Macros shared_;
+/// What all the files are judged by.
+struct GuardRules {
+  const Range& range;
+  Moments supported;
+  Citations citations;
 };
 
-/// The case whose name or report the comments around a line have.
-const Subject* case_cited_near(const Strings& text, size_t line, const Subjects& known) {
-  static const Pattern comment(
-      R"(\A\s*(?://|/\*|\*|#(?:\s+[^a-z\s]|\s+[a-z]+[^a-z\s]|#|\s*\z)|# (?:[a-df-hj-z]|i[^f]|e[^ln])))");
-  static const Pattern on_github(R"(github\.com/([^/]+/[^/]+)/(?:issues|pull)/(\d+))");
-  static const Pattern scheme(R"(\Ahttps?://(?:www\.)?|/\z)");
-  size_t first = line;
-  size_t last = line;
-  while (first > 0 && line - first < 12 && comment.found_in(text[first - 1])) --first;
-  while (last + 1 < text.size() && last - line < 12 &&
-         (comment.found_in(text[last + 1]) || trim(text[last]).ends_with('\\')))
-    ++last;
-  const std::string around = join(
-      {text.begin() + static_cast<long>(first), text.begin() + static_cast<long>(last) + 1}, "\n");
-  return first_where(known, [&](const Subject& row) {
-    Strings names{escape_pattern(row.owner->name)};
-    for (const std::string& link : row.owner->links) {
-      names.push_back(escape_pattern(scheme.replace(link, "")));
-      if (const auto parts = on_github.groups(link))
-        names.push_back(escape_pattern((*parts)[1] + "#" + (*parts)[2]));
-    }
-    return Pattern(fmt::format(R"((?i)(?:\A|[^\w-])(?:{})(?:[^\w-]|\z))", join(names, "|")))
-        .found_in(around);
-  });
-}
-
+/// Finds and judges the guards of one file.
 class FileScanner {
  public:
-  FileScanner(const fs::path& file, const ProjectMacros& project, const Range& supported,
-              const Subjects& known)
-      : file_(file),
-        text_(source_text(file)),
-        project_(project),
-        supported_(supported),
-        known_(known) {}
+  FileScanner(const ProjectFile& file, ProjectSources& project, const GuardRules& rules)
+      : file_(file), project_(project), rules_(rules), variables_(&project.variables()) {
+    if (file.is_cmake) variables_.collect(file.directives);
+  }
 
-  void scan(std::vector<Guard>& guards) {
-    lines_ = is_cmake_file(file_) ? cmake_branches(text_) : source_lines(text_);
-    for (const SourceLine& line : lines_) {
-      if (line.directive == "if") starts_.push_back(around_.size());
-      if (starts_.empty()) continue;
-      if (line.directive == "elif" || line.directive == "else") around_.back().holds = false;
-      if (line.directive == "if" || line.directive == "elif") {
-        around_.push_back({examine(line, guards)});
-        texts_.push_back(line.text);
-      } else if (line.directive == "endif") {
-        around_.resize(starts_.back());
-        texts_.resize(starts_.back());
-        starts_.pop_back();
-      }
-    }
+  std::vector<Guard> scan() {
+    Branches(file_.directives).follow(Place{}, [&](const Branch& branch, const Place& place) {
+      return examine(branch.start, place);
+    });
+    return std::move(guards_);
   }
 
  private:
-  std::optional<Expression> condition_of(const SourceLine& line) {
-    if (is_cmake_file(file_)) {
-      bool of_nvcc = false;
-      for (size_t i = 0; i < texts_.size(); ++i)
-        of_nvcc = of_nvcc || (around_[i].holds && contains(texts_[i], "NVIDIA"));
-      const std::string condition = cmake_condition(line.text, of_nvcc);
-      return contains(condition, "$") ? std::optional(parse_expression(tokens_of(condition)))
-                                      : std::nullopt;
-    }
-    if (!project_.may_test_version(line.text)) return std::nullopt;
-    if (!macros_) macros_ = project_.of(file_, lines_);
-    return macros_->condition(line.text);
-  }
+  /// What is known where a branch starts.
+  struct Place {
+    Reach reach;
+    Truth is_nvcc = Truth::unknown;  ///< by CMake's tests of which compiler it is
+  };
 
-  Expression examine(const SourceLine& line, std::vector<Guard>& guards) {
-    Guard guard{.file = file_, .line = line.number, .text = join(split(line.text, " \t"), " ")};
+  /// Gives what is known where the condition at `index` is true, and where it is false.
+  std::pair<Place, Place> examine(size_t index, const Place& place) {
+    const SourceLine& line = file_.directives[index];
+    std::pair after(place, place);
+    if (line.directive != "if" && line.directive != "elif") return after;
+    const bool may_ask_compiler =
+        file_.is_cmake || contains(line.text, "__NVCC__") || contains(line.text, "__CUDACC__");
+    if (!may_ask_compiler && !names_version(line)) return after;
+    Guard guard{file_.path, line.number, join(split(line.text, " \t\n"), " ")};
     try {
-      const std::optional<Expression> condition = condition_of(line);
-      if (!condition || !condition->uses()) return {"unknown"};
-      judge_guard(*condition, around_, supported_, guard);
-      if (printed_.empty()) printed_ = lines_of(text_);
-      if (const Subject* row = case_cited_near(printed_, line.number - 1, known_))
-        compare_with_case(*condition, *row, supported_, guard);
-      guards.push_back(guard);
-
-      return *condition;
+      Expanded condition;
+      if (file_.is_cmake) {
+        const CMakeCondition written(line.text);
+        after.first.is_nvcc = written.nvcc_where(true, place.is_nvcc);
+        after.second.is_nvcc = written.nvcc_where(false, place.is_nvcc);
+        condition = {written.expression(variables_, place.is_nvcc)};
+      } else {
+        condition = macros().condition(line.text);
+      }
+      const Expression& test = condition.expression;
+      if (!test.uses_version()) {
+        if (test.uses(Fact::is_nvcc) && !test.uses(Fact::uses_cuda)) narrow(after, test);
+        return after;
+      }
+      judge_guard(condition, place.reach, rules_.supported,
+                  file_.is_cmake ? Notation::dotted : Notation::plain, guard);
+      const bool lacks_macro = !file_.is_cmake && judge_without_missing_macro(line, guard);
+      if (!lacks_macro && condition.doubt.empty()) narrow(after, test);
+      if (guard.status == GuardStatus::never && guard.detail.empty() && is_refusal(index + 1))
+        guard.detail = "it refuses releases that you do not support, so you may want to keep it";
+      if (const Subject* row = rules_.citations.cited_in(comments_around(line)))
+        compare_with_case(version_part(test), *row, rules_.range, guard);
     } catch (const Error& error) {
+      if (!names_version(line)) return after;
+      guard = {guard.file, guard.line, guard.text};
       guard.detail = fmt::format("it cannot be evaluated: {}", error.what());
-      guards.push_back(guard);
-      return {"unknown"};
     }
+    guards_.push_back(std::move(guard));
+    return after;
   }
 
-  const fs::path& file_;
-  std::string text_;
-  const ProjectMacros& project_;
-  const Range& supported_;
-  const Subjects& known_;
-  std::vector<SourceLine> lines_;
-  Strings printed_;
+  static void narrow(std::pair<Place, Place>& places, const Expression& condition) {
+    std::tie(places.first.reach, places.second.reach) = places.first.reach.split_by(condition);
+  }
+
+  const Macros& macros() {
+    if (!macros_) {
+      macros_ = project_.macros().of(file_.directives);
+      missing_ = project_.missing_macros(file_);
+    }
+    return *macros_;
+  }
+
+  /// Overrules the status if the guard tests a macro that the file lacks, and says whether it did.
+  bool judge_without_missing_macro(const SourceLine& line, Guard& guard) {
+    if (missing_.empty()) return false;
+    Macros as_compiled(&macros());
+    for (const auto& [name, header] : missing_) {
+      Macro macro = Macro::undefined();
+      macro.doubt = fmt::format("{} counts as 0 here, since nothing includes {}", name, header);
+      as_compiled.define(name, macro);
+    }
+    const auto [expression, why] = as_compiled.condition(line.text);
+    if (!contains(why, "counts as 0")) return false;
+    const Truth truth = expression.truth(nvcc_facts({}));
+    guard = {guard.file, guard.line, guard.text};
+    guard.detail = why;
+    if (truth == Truth::unknown) return true;
+    guard.status = truth == Truth::yes ? GuardStatus::always : GuardStatus::never;
+    guard.holds_for = truth == Truth::yes ? "*" : "none";
+    guard.version_is_moot = true;
+    return true;
+  }
+
+  bool names_version(const SourceLine& line) const {
+    if (!file_.is_cmake) return project_.macros().may_test_version(line.text);
+    return any_of(tokens_of(line.text),
+                  [&](const std::string& word) { return variables_.named(word).has_value(); });
+  }
+
+  /// Whether the directive at `index` stops the build.
+  bool is_refusal(size_t index) const {
+    if (index >= file_.directives.size()) return false;
+    const SourceLine& line = file_.directives[index];
+    return line.directive == "error" ||
+           (line.directive == "message" && line.text.starts_with("FATAL_ERROR"));
+  }
+
+  /// The line as it is written, with the comments that touch it.
+  std::string comments_around(const SourceLine& line) {
+    constexpr int farthest = 12;
+    if (written_.empty()) read_written_lines();
+    const auto is_comment = [&](int number) {
+      return number > 0 && static_cast<size_t>(number) <= written_.size() &&
+             !has_code_.contains(number) && !trim(written_[number - 1]).empty();
+    };
+    int first = line.number;
+    int last = line.last_number;
+    while (line.number - first < farthest && is_comment(first - 1)) --first;
+    while (last - line.last_number < farthest && is_comment(last + 1)) ++last;
+    std::string text;
+    for (; first <= last && static_cast<size_t>(first) <= written_.size(); ++first)
+      text += written_[first - 1] + '\n';
+    return text;
+  }
+
+  void read_written_lines() {
+    const std::string text = read_source(file_.path);
+    written_ = lines_of(text);
+    const SourceLines lines = file_.is_cmake ? cmake_lines(text) : source_lines(text);
+    for (const SourceLine& line : lines) has_code_.insert({line.number, line.last_number});
+  }
+
+  const ProjectFile& file_;
+  ProjectSources& project_;
+  const GuardRules& rules_;
+  CMakeVariables variables_;
   std::optional<Macros> macros_;
-  std::vector<Enclosing> around_;
-  Strings texts_;               ///< of each in `around_`
-  std::vector<size_t> starts_;  ///< where each open #if begins in `around_`
+  std::map<std::string, std::string> missing_;
+  Strings written_;
+  std::set<int> has_code_;  ///< the lines that start or end some
+  std::vector<Guard> guards_;
 };
 
 }  // namespace
 
 GuardReport find_guards(const Paths& paths, const Range& supported, const Subjects& known) {
-  Paths files;
-  std::set<fs::path> seen;
-  for (const fs::path& top : paths) {
-    const FoundFiles below = files_below({top});
-    for (const fs::path& file : below.named.empty() ? below.found : below.named) {
-      const bool is_wanted = file == top || ((is_code_file(file) || is_cmake_file(file)) &&
-                                             !contains(file.native(), "CMakeFiles/"));
-      if (is_wanted && seen.insert(real_path(file)).second) files.push_back(file);
-    }
-  }
-  GuardReport report{files.size()};
-  ProjectMacros macros;
-  std::erase_if(files, [&](const fs::path& file) {
+  if (!any_of(timeline(), [&](auto& one) { return !one.is_future && one.may_be_in(supported); }))
+    throw Error("--cuda: no known release is in the range {}", supported.str());
+  const GuardRules rules{supported, moments_in(supported), Citations(known)};
+  ProjectSources project(paths);
+  GuardReport report{.guards = project.unread()};
+  for (const ProjectFile& file : project.files()) {
     throw_if_interrupted();
-    try {
-      const std::string text = source_text(file);
-      if (!is_cmake_file(file)) macros.collect(source_lines(text), file);
-      return false;
-    } catch (const Error& error) {
-      report.guards.push_back({.file = file, .line = 1, .detail = error.what()});
-      return true;
-    }
-  });
-  macros.settle();
-  for (const fs::path& file : files) {
-    throw_if_interrupted();
-    FileScanner(file, macros, supported, known).scan(report.guards);
+    report.files.push_back(file.path);
+    append(report.guards, FileScanner(file, project, rules).scan());
   }
   return report;
+}
+
+void accept_guards(const Strings& places, GuardReport& report) {
+  static const Pattern with_line(R"(\A(.*):(\d{1,9})\z)");
+  Paths files;
+  for (const Guard& guard : report.guards) files.push_back(real_path(guard.file));
+  for (const std::string& place : places) {
+    const auto parts = is_file(place) ? std::nullopt : with_line.groups(place);
+    const fs::path given = parts ? (*parts)[1] : place;
+    std::error_code ignored;
+    if (!fs::exists(fs::symlink_status(given, ignored)))
+      throw Error("--accept takes FILE, FILE:LINE or a folder, and there is no {}", place);
+    const fs::path real = real_path(given);
+    for (size_t i = 0; i < files.size(); ++i) {
+      Guard& guard = report.guards[i];
+      // A link may lead out of the folder that the report shows it in.
+      const bool is_there =
+          is_inside(files[i], real) || is_inside(fs::absolute(guard.file).lexically_normal(), real);
+      if (is_there && (!parts || std::stoi((*parts)[2]) == guard.line)) guard.accepted = true;
+    }
+  }
 }
 
 }  // namespace curepro

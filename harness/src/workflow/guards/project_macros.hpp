@@ -1,0 +1,50 @@
+#pragma once
+
+#include <set>
+
+#include "source/macros.hpp"
+#include "source/tokens.hpp"
+
+namespace curepro {
+
+/// Whether a compiler is given such a file, and no other file includes it as a rule.
+bool is_compiled_alone(const fs::path& file);
+
+/// The project's own macros, as far as they can be followed without knowing how it is built.
+class ProjectMacros {
+ public:
+  /// Takes the directives of a source or header.
+  void collect(const fs::path& file, const SourceLines& directives);
+  /// The project brings a CCCL of its own, so that a toolkit does not tell which one it uses.
+  void doubt_cccl() { has_own_cccl_ = true; }
+  /// Call it after the last `collect`.
+  void settle();
+
+  bool may_test_version(std::string_view condition) const;
+  bool defines(const std::string& name) const { return redefined_.contains(name); }
+  /// The file's own on top of those of all headers. It must not outlast this object.
+  Macros of(const SourceLines& directives) const;
+
+ private:
+  /// All that some files make of one name.
+  struct Definitions {
+    std::vector<Macro> macros;
+    bool is_certain = true;  ///< there is one, and every build by nvcc has it
+
+    void add(const Macro& macro, bool is_sure);
+  };
+  using DefinitionsByName = std::map<std::string, Definitions>;
+
+  static void add_definitions(const SourceLines& directives, DefinitionsByName& all);
+  bool is_version(const std::string& name) const;
+  Macro meaning_of(const std::string& name, const Definitions& definitions) const;
+
+  DefinitionsByName in_headers_;
+  std::map<std::string, std::set<std::string>> users_;  ///< the macros whose bodies have a name
+  std::set<std::string> versions_;                      ///< those that are made of a version
+  std::set<std::string> redefined_;                     ///< the toolkit's that the project defines
+  bool has_own_cccl_ = false;
+  Macros shared_;
+};
+
+}  // namespace curepro

@@ -1,0 +1,134 @@
+#include "workflow/guards/project_sources.hpp"
+
+#include "util/error.hpp"
+#include "util/interrupt.hpp"
+#include "util/lists.hpp"
+#include "util/pattern.hpp"
+
+namespace curepro {
+namespace {
+
+bool is_cmake_file(const fs::path& file) {
+  static const Pattern name(R"((?i)(?:\ACMakeLists\.txt|\.cmake)(?:\.in)?\z)");
+  return name.found_in(file.filename().native());
+}
+
+bool is_code_file(const fs::path& file) {
+  static const Pattern name(
+      R"((?i)\.(?:cuh?|[ch](?:pp|xx|\+\+)?|cc|hh|in[lc]|[it](?:pp|cc|xx)|cuinl|cppm|hip)(?:\.in)?\z)");
+  // Headers in the style of the standard library's have no ending.
+  return name.found_in(file.filename().native()) ||
+         (!file.has_extension() && contains(fs::absolute(file).native(), "include/"));
+}
+
+/// Unlike the comments of a Makefile or a script, which start with # too.
+bool looks_like_code(const SourceLines& directives) {
+  return any_of(directives, [](const SourceLine& line) {
+    return line.directive == "endif" || line.directive == "pragma" || header_name_in(line);
+  });
+}
+
+/// Whether it brings none of the version macros of cuda.h and CCCL.
+bool brings_no_version(const HeaderName& header) {
+  static const Pattern of_runtime(
+      R"(\A(?:cuda_(?:runtime|runtime_api|fp16|bf16)|device_launch_parameters)\.h\z)");
+  return is_standard_header(header.name) || of_runtime.found_in(header.name);
+}
+
+}  // namespace
+
+ProjectSources::ProjectSources(const Paths& paths) {
+  const FoundFiles all = files_below(paths);
+  for (const auto& [path, reason] : all.unreadable) {
+    // A link to nothing is no gap if its name says that it was a library or the like.
+    if (is_folder(path) || !path.has_extension() || is_code_file(path) || is_cmake_file(path))
+      unread_.push_back({.file = path, .line = 1, .detail = reason});
+  }
+  for (const fs::path& file : all.named) add(file, true);
+  for (const fs::path& file : all.found) {
+    if ((is_code_file(file) || is_cmake_file(file)) && !contains(file.native(), "CMakeFiles/"))
+      add(file, false);
+  }
+  macros_.settle();
+  // Again, since a variable may be made of one that a later file sets.
+  for (const ProjectFile& file : files_) {
+    if (file.is_cmake) variables_.collect(file.directives);
+  }
+}
+
+void ProjectSources::add(const fs::path& file, bool is_named) {
+  throw_if_interrupted();
+  ProjectFile read{file, is_cmake_file(file)};
+  try {
+    if (!is_file(file)) throw Error("it is no plain file");
+    const std::string text = read_source(file);
+    read.directives = read.is_cmake ? cmake_lines(text) : source_lines(text);
+    std::erase_if(read.directives, [](const SourceLine& line) { return line.directive.empty(); });
+    read.directives.shrink_to_fit();
+    if (is_named && !read.is_cmake && !is_code_file(file) && !looks_like_code(read.directives))
+      throw Error("it is neither a C++ source nor a CMake file");
+  } catch (const Error& error) {
+    unread_.push_back({.file = file, .line = 1, .detail = error.what()});
+    return;
+  }
+  if (read.is_cmake) {
+    note_commands(read.directives);
+  } else {
+    macros_.collect(file, read.directives);
+    by_real_name_[HeaderFinder::on_disk(file)] = files_.size();
+    for (const SourceLine& line : read.directives) {
+      const auto header = header_name_in(line);
+      if (header && is_compiled_alone(header->name))
+        included_names_.insert(fs::path(header->name).filename());
+    }
+  }
+  files_.push_back(std::move(read));
+}
+
+void ProjectSources::note_commands(const SourceLines& commands) {
+  static const Pattern fetches_cccl(
+      R"((?i)nvidia/(?:cccl|thrust|cub)\b|rapids_cpm_(?:cccl|thrust))");
+  static const Pattern adds_macros(R"((?:CUDA|THRUST|CUB|CCCL)_VERSION=|-include\b|precompile_h)");
+  variables_.collect(commands);
+  for (const SourceLine& command : commands) {
+    const std::string text = command.directive + " " + command.text;
+    if (fetches_cccl.found_in(text)) macros_.doubt_cccl();
+    build_adds_macros_ = build_adds_macros_ || adds_macros.found_in(text);
+  }
+}
+
+std::map<std::string, std::string> ProjectSources::missing_macros(const ProjectFile& file) {
+  if (build_adds_macros_ || !is_compiled_alone(file.path) ||
+      included_names_.contains(file.path.filename()) || !any_of(file.directives, is_include))
+    return {};
+  bool is_all_known = true;
+  bool has_cuda_h = false;
+  std::set<fs::path> entered;
+  const auto enter = [&](const fs::path& path) -> const SourceLines* {
+    const auto index = by_real_name_.find(path);
+    if (index == by_real_name_.end()) is_all_known = false;
+    if (!is_all_known || !entered.insert(path).second) return nullptr;
+    return &files_[index->second].directives;
+  };
+  const auto visit = [&](const fs::path& from, const SourceLine& line) -> Paths {
+    if (!is_all_known || !is_include(line)) return {};
+    const HeaderName header = header_name_in(line).value_or(HeaderName{});
+    const fs::path& own = finder_.find(header, from);
+    has_cuda_h = has_cuda_h || header.name == "cuda.h";
+    if (own.empty() && (header.name == "cuda.h" || brings_no_version(header))) return {};
+    return {own};
+  };
+  IncludeWalk{enter, visit}.start_at(HeaderFinder::on_disk(file.path));
+  if (!is_all_known) return {};
+  std::map<std::string, std::string> missing;
+  for (const std::string& name : toolkit_macros()) {
+    if (macros_.defines(name)) continue;
+    if (name == "CUDA_VERSION" && !has_cuda_h) missing[name] = "cuda.h";
+    if (name.starts_with("THRUST_")) missing[name] = "thrust/version.h";
+    if (name.starts_with("CUB_")) missing[name] = "cub/version.cuh";
+    if (name.starts_with("CCCL_")) missing[name] = "cuda/std/version";
+  }
+  return missing;
+}
+
+}  // namespace curepro
