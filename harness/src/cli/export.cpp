@@ -46,6 +46,8 @@ ExitStatus export_case(const ExportArguments& given) {
   folder.write(files);
   print(fmt::format("Wrote the sources, reproduce.sh and REPORT.md to {}.\n",
                     folder.path().string()));
+  if (!any_of(records, [](const Record& record) { return shows_bug(record.verdict); }))
+    print("No measurement shows the bug, so REPORT.md gives it only as expected.\n");
   return Coverage::no_verdict_asked();
 }
 

@@ -3,10 +3,12 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/source_options.hpp"
+#include "model/arch.hpp"
 #include "report/resource_table.hpp"
 #include "report/samples.hpp"
 #include "report/table.hpp"
 #include "suite/lint.hpp"
+#include "util/shell.hpp"
 
 namespace curepro {
 namespace {
@@ -25,11 +27,12 @@ struct NewArguments {
 
 NewCase requested_case(const NewArguments& given, Context& context) {
   NewCase request{
-      .folder = real_path(given.folder),
+      .folder = OutputFolder(real_path(given.folder)),
       .command = given.sources.command(LoneSource::compile, context,
                                        given.host.empty() ? Strings{} : Strings{given.host}),
       .defines = given.defines,
       .gpu = given.sources.gpu,
+      .timeout = given.sources.timeout_seconds(),
       .pins_host = !given.host.empty()};
   if (!given.warning.empty()) request.warning = Pattern(given.warning);
   if (!given.kernel.empty()) request.kernel = Pattern(given.kernel);
@@ -52,21 +55,36 @@ NewCase requested_case(const NewArguments& given, Context& context) {
   return request;
 }
 
+std::string control_advice(const Draft& draft) {
+  if (draft.workaround) return fmt::format("Its workaround: {}\n", draft.workaround->advice);
+  if (draft.awaits_gpu || !draft.rejection.empty()) return "A trivial kernel is its control.\n";
+  return "It still needs a workaround or control: no dropped flag or -D avoids it. A trivial "
+         "kernel is the control.\n";
+}
+
+std::string gpu_advice(const Draft& draft, const CasePtr& owner) {
+  const std::string& arch = draft.command.arch;
+  return fmt::format(
+      "Its program has not run, for want of a GPU. To measure it, with the GPU's architecture:\n"
+      "  {0} pack {1} --arch {2} -o gpu.pack\n"
+      "  sh gpu.pack --require gpu    # on the machine with the GPU\n"
+      "  {0} update {1} --records gpu.jsonl\n",
+      program_name(), shell_quote(subject_argument(subjects_of(owner)[0])),
+      arch.starts_with("sm_") ? arch : std::string(default_arch));
+}
+
 ExitStatus write_new_case(const NewArguments& given) {
   if (is_file(given.folder))
     throw Error("{} is a file; the first argument is the folder to write the case to",
                 given.folder);
   Context context(given.matrix.run, console_notify());
   const NewCase request = requested_case(given, context);
-  const Draft draft =
+  const auto [draft, coverage] =
       make_case(context, request, given.matrix.toolkits(), [](const std::vector<Sample>& samples) {
         print(samples_text(samples, known_subjects()) + resource_table(samples));
       });
   print(fmt::format("Wrote {}.\n", given.folder));
-  print(draft.workaround
-            ? fmt::format("Its workaround: {}\n", draft.workaround->advice)
-            : "It still needs a workaround or control: no dropped flag or -D avoids it. A "
-              "trivial kernel is the control.\n");
+  print(control_advice(draft));
   if (!draft.right_output.empty() && !request.good)
     print("It takes what the oldest toolkit prints to be right; --good names another.\n");
   if (draft.kind != Kind::compiler_bug)
@@ -74,12 +92,18 @@ ExitStatus write_new_case(const NewArguments& given) {
         fmt::format("Its kind is \"{}\", since nothing shows that a toolkit is at fault. Change "
                     "that if you know better.\n",
                     name_of(draft.kind)));
-  if (draft.symptoms[0].versions == "*" && draft.kind == Kind::misuse)
+  if (draft.kind == Kind::misuse && draft.symptoms[0].versions == "*")
     print("It fails alike on every toolkit here, as a mistake in the code or flags would too.\n");
-  for (const std::string& remark : outside_references(*read_case(request.folder)))
+  const CasePtr written = read_case(request.folder.path());
+  for (const std::string& remark : outside_references(*written))
     print(wrap(remark, "Warning: ", "  "));
   print("Fill in the TODOs of its README.md.\n");
-  return Coverage::no_verdict_asked();
+  if (draft.awaits_gpu) {
+    print(gpu_advice(draft, written));
+    return Coverage::no_verdict_asked();  // as for `pack`, it comes on the other machine
+  }
+  say(coverage.count("measured"));
+  return coverage.status();
 }
 
 }  // namespace
@@ -100,7 +124,8 @@ void add_new_command(Command& program) {
   command.option("--kernel", "PATTERN", arguments->kernel,
                  "With --metric: only in the kernels whose name has this");
   command.option("--good", "VERSION", arguments->good,
-                 "Take whatever the program prints otherwise than with this toolkit for a failure");
+                 "A toolkit that is right: to accept code that it rejects, or to print anything "
+                 "else than with it, is a failure");
   arguments->matrix.add_toolkit_options(command);
   arguments->matrix.add_jobs_option(command);
   command.action([arguments] { return write_new_case(*arguments); });

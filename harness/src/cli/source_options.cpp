@@ -126,6 +126,12 @@ void SourceOptions::add_to(Command& command) {
   command.flag("--twice", twice, "Build twice; outputs that differ are a failure");
   command.flag("--run", run, "Also link and run the program");
   command.flag("--gpu", gpu, "The same, on a GPU");
+  command.option("--timeout", "TIME", timeout,
+                 "A build step or run that is still going after this, such as 30s, is a hang");
+}
+
+std::optional<double> SourceOptions::timeout_seconds() const {
+  return timeout.empty() ? std::nullopt : std::optional(parse_seconds(timeout));
 }
 
 NvccCommand SourceOptions::command(LoneSource lone, Context& context, const Strings& hosts) const {

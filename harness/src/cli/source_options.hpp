@@ -14,11 +14,14 @@ struct SourceOptions {
   Strings flags;
   std::string compile_commands;
   std::string lines;
+  std::string timeout;
   bool twice = false;
   bool run = false;
   bool gpu = false;
 
   void add_to(Command& command);
+  /// Throws Error if --timeout is no time.
+  std::optional<double> timeout_seconds() const;
   /// With no -c or the like, sources that have a main() are linked if there are several, if they
   /// come in a whole nvcc line, or as `lone` says. Says what is not built as given.
   /// Its host compiler is the first of `hosts`, or else the line's, as this machine names it.

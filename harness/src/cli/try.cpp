@@ -18,8 +18,8 @@ struct TryArguments {
 std::vector<Sample> sample_sources(const TryArguments& given, Context& context) {
   NvccCommand command = given.sources.command(LoneSource::link, context, given.matrix.hosts);
   const auto measure = [&] {
-    const Subject subject =
-        case_in_place(command.sources[0].filename(), command, {.gpu = given.sources.gpu});
+    const Subject subject = case_in_place(command.sources[0].filename(), command, given.sources.gpu,
+                                          given.sources.timeout_seconds());
     Axes axes = given.matrix.axes({given.resources ? with_figures(subject) : subject},
                                   given.matrix.toolkits(), context);
     if (axes.hosts.empty()) axes.hosts = {command.host};
@@ -50,16 +50,8 @@ ExitStatus try_sources(const TryArguments& given) {
   } else {
     print(samples_text(samples, known) + resource_table(samples));
   }
-  Coverage coverage("toolchain");
-  for (const Sample& sample : samples) {
-    if (sample.correct()) {
-      coverage.passes();
-    } else if (sample.failure || sample.record.verdict == Verdict::broken) {
-      coverage.fails();
-    } else {
-      coverage.accepted();
-    }
-  }
+  const Coverage coverage = coverage_of(samples);
+  say(coverage.count());
   return coverage.status();
 }
 

@@ -24,42 +24,50 @@ Records records_for_update(const UpdateArguments& given, const Subjects& subject
   return run_matrix(context, requests, record_sink(requests.size()));
 }
 
+/// Those that --cuda leaves out are not measured either. Records are of any machine.
+std::vector<Version> builds_here(const UpdateArguments& given) {
+  std::vector<Version> builds;
+  if (!given.records.empty()) return builds;
+  for (const ToolkitPtr& toolkit : load_toolkits()) {
+    if (toolkit->origin != Origin::mixed) builds.push_back(toolkit->version.nvcc);
+  }
+  return builds;
+}
+
+void enter_update(const UpdateArguments& given, const Case& owner, const CaseUpdate& update,
+                  Coverage& coverage) {
+  if (!update.problems.empty() || (update.any_broken && given.records.empty())) {
+    coverage.fails();
+  } else if (!update.gaps.empty()) {
+    coverage.left_out(owner.name, update.gaps[0]);
+  } else if (update.any_measured) {
+    coverage.passes();
+  } else if (given.cases.empty() || !owner.reproducer.measured.empty()) {
+    coverage.accepted();  // it keeps the measurements that it has, or was not asked for by name
+  } else {
+    coverage.left_out(owner.name, "nothing was measured");
+  }
+}
+
 ExitStatus update_cases(const UpdateArguments& given) {
   const Selection selection = select_cases(given.cases);
   const Records records = records_for_update(given, selection.subjects);
+  const std::vector<Version> installed = builds_here(given);
   Coverage coverage("case");
-  size_t measured = 0;
   for (const CasePtr& owner : selection.cases()) {
     CaseEditor editor(*owner);
-    Strings problems = update_case(owner, records, editor);
-    for (const Record& record : given.records.empty() ? records : Records{}) {
-      if (record.case_name != owner->name || record.verdict != Verdict::broken) continue;
-      problems.push_back(
-          fmt::format("{} on {} is broken: {}", record.name(), record.toolchain, record.reason));
-    }
+    const CaseUpdate update = update_case(owner, records, editor, installed);
     if (editor.changed() && !given.dry_run) editor.save();
-    const Subjects rows = subjects_of(owner);
-    const bool any_measured = any_of(records, [&](auto& record) {
-      return is_measurement(record.verdict) &&
-             any_of(rows, [&](const Subject& row) { return record.is_current_for(row); });
-    });
     print(
         editor.changed()
             ? fmt::format("--- {}\n{}", (owner->folder / "case.toml").string(), editor.difference())
             : fmt::format("{}: {}\n", owner->name,
-                          any_measured ? "nothing to change" : "nothing was measured"));
-    for (const std::string& problem : problems) say("curepro: " + problem);
-    if (!problems.empty()) {
-      coverage.fails();
-    } else if (any_measured) {
-      coverage.passes();
-    } else {
-      coverage.accepted();
-    }
-    measured += any_measured ? 1 : 0;
+                          update.any_measured ? "nothing to change" : "nothing was measured"));
+    for (const std::string& problem : update.problems) say("curepro: " + problem);
+    for (const std::string& gap : update.gaps) say("not measured: " + gap);
+    enter_update(given, *owner, update, coverage);
   }
-  say(fmt::format("{} of {} had measurements to go by", measured,
-                  plural(selection.cases().size(), "case")));
+  say(coverage.count());
   return coverage.status();
 }
 

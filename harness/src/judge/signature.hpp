@@ -18,15 +18,16 @@ struct Signature {
 
   bool differs = false;
   std::optional<FigureLimit> figure;
+  bool accepted = false;  ///< code that has to be rejected builds
 
   /// If not, nothing fails or warns: a figure is too high, or a program prints something else.
-  bool is_of_a_step() const { return !figure && !(step == Phase::run && exit == 0); }
+  bool is_of_a_step() const { return !figure && !accepted && !(step == Phase::run && exit == 0); }
 
   /// Front-end errors come from cudafe++ or from cicc, by version; that alone is no difference.
   bool same_failure(const Signature& other) const {
-    return std::tie(step, signal, exit, limit, pattern, differs) ==
+    return std::tie(step, signal, exit, limit, pattern, differs, accepted) ==
                std::tie(other.step, other.signal, other.exit, other.limit, other.pattern,
-                        other.differs) &&
+                        other.differs, other.accepted) &&
            (!pattern.empty() || tool == other.tool);
   }
 };

@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::string_view functions_frame = R"sh(
 work=$(mktemp -d)
-trap 'rm -rf "$log" "$work"' EXIT
 forget_figures() {{ rm -rf "${{work:?}}"/*; : >"$work/reports"; : >"$work/sizes"; }}
 note_figures() {{
   cat "$log" >>"$work/reports"
@@ -47,7 +46,7 @@ most() {{
 }}
 # above FIGURE FACTOR BASE
 above() {{
-  [ -n "$1" ] && [ -n "$3" ] || {{ echo 'there is no such kernel' >&2; exit 2; }}
+  [ -n "$1" ] && [ -n "$3" ] || other 'there is no such kernel'
   echo "The figure is $1, and the limit is $2 times $3."
   awk "BEGIN {{ exit !($1 > $2 * $3) }}"
 }}

@@ -1,5 +1,8 @@
 #include "report/reproduce_script.hpp"
 
+#include <csignal>
+#include <cstring>
+
 #include "judge/evidence.hpp"
 #include "judge/judge.hpp"
 #include "library/leaks.hpp"
@@ -15,24 +18,30 @@ namespace {
 constexpr std::string_view script_frame = R"sh(#!/bin/sh
 # {title}
 # Usage: [NVCC=nvcc] [CXX={host}] {kokkos}sh reproduce.sh [{names}]
+# Exit status: 0 if all is correct, 77 for a failure that is not this bug, and any other for the bug.
 set -e
+log= work= verdict=
+trap 'code=$?; rm -rf "$log" "$work"; [ $code = 0 ] || code=${{verdict:-77}}; exit $code' EXIT
 cd "$(dirname "$0")"
 : "${{NVCC:=nvcc}}" "${{CXX:={host}}}"
 export LC_ALL=C LD_LIBRARY_PATH=".${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"
 nl='
 '
 log=$(mktemp)
-trap 'rm -f "$log"' EXIT
 
 # Shows a command and its output, which stays in $log.
 step() {{ echo "+ $*"; status=0; "$@" >"$log" 2>&1 || status=$?; cat "$log"; return $status; }}
 # has PATTERN FILE...
-has() {{ pattern=$1; shift; grep -qzP -- "(?m)$pattern" "$@" || {{ [ $? = 1 ] || exit 2; false; }}; }}
-fail() {{ echo "FAILED: $1" >&2; exit 1; }}
+has() {{ pattern=$1; shift; grep -qzP -- "(?m)$pattern" "$@" || {{ [ $? = 1 ] || exit 77; false; }}; }}
+# The log, without the warnings and the lines that they quote.
+errors() {{ awk '!/^[ \t]|^$|: note: / {{ skip = /(^|: |^[^ ]+ )(warning|remark)/ && !/: error/ }} !skip' "$log"; }}
+# fail WHY [STATUS]: the bug shows.
+fail() {{ echo "FAILED: $1" >&2; case ${{2:-0}} in 0|64|77) verdict=1 ;; *) verdict=$2 ;; esac; exit 1; }}
+other() {{ echo "COULD NOT TELL: $1" >&2; exit 77; }}
 {functions}
 "$NVCC" --version | tail -n 2
 {libraries}case ${{1:-reproducer}} in
-{cases}  *) echo "there is no variant $1" >&2; exit 64 ;;
+{cases}  *) echo "there is no variant $1" >&2; verdict=64; exit 64 ;;
 esac
 )sh";
 
@@ -92,6 +101,38 @@ std::string has_text(const Pattern& pattern, const std::string& files = R"("$log
 
 std::string fail_if(const std::string& test, const std::string& why) {
   return fmt::format("if {}; then fail {}; fi\n", test, shell_quote(why));
+}
+
+/// A shell reports a death as a status, and nvcc or the host compiler reports one of its tools'.
+std::string died_of(int signal, Phase phase) {
+  constexpr int shell_offset = 128;
+  const std::string by_status = fmt::format("[ $status = {} ]", shell_offset + signal);
+  if (phase == Phase::run) return by_status;
+  const Pattern reported(fmt::format(
+      R"((?:died due to|terminated with) signal {}\b|(?:error|unable to execute command): {})",
+      signal, strsignal(signal)));
+  return fmt::format("{{ {} || {}; }}", by_status, has_text(reported));
+}
+
+/// What `shows` asks of a step that has failed with $status.
+std::string failure_test(const Symptom& symptom, const Correct& correct) {
+  static const Pattern no_memory(
+      "(?i)out of memory|bad_alloc|memory exhausted|cannot allocate|allocation fail");
+  Strings tests;
+  if (symptom.limit == LimitKind::time) tests.emplace_back("[ $status = 124 ]");
+  // Under `ulimit -v`, a tool that does not check what it allocates crashes.
+  if (symptom.limit == LimitKind::memory)
+    tests.push_back(
+        fmt::format("{{ {} || {}; }}", has_text(no_memory), died_of(SIGSEGV, symptom.step)));
+  if (symptom.signal) tests.push_back(died_of(*symptom.signal, symptom.step));
+  if (symptom.exit) tests.push_back(fmt::format("[ $status = {} ]", *symptom.exit));
+  if (symptom.output) {
+    const bool needs_error = tests.empty() && symptom.step != Phase::run && !correct.rejected &&
+                             !symptom.output->found_in("");
+    tests.push_back(needs_error ? "errors | " + has_text(*symptom.output, "-")
+                                : has_text(*symptom.output));
+  }
+  return join(tests, " && ");
 }
 
 /// The lines that build, inspect and run one variant.
@@ -177,21 +218,39 @@ class VariantScript {
                : line;
   }
 
-  enum class After { success, rejection };
-
-  /// A step that ends as it has to can still print a symptom.
-  std::string output_checks(Phase phase, After after = After::success) const {
+  /// A step that succeeds can still print a symptom.
+  std::string output_checks(Phase phase) const {
     std::string lines;
     for (const Symptom* symptom : symptoms_) {
-      const bool needs_failure = symptom->exit.value_or(0) != 0 || symptom->tool != Tool::unknown;
-      if (symptom->step == phase && symptom->output && !symptom->signal &&
-          symptom->limit == LimitKind::none && !symptom->accepted &&
-          (!needs_failure || after == After::rejection))
+      const bool needs_failure = symptom->exit.value_or(0) != 0 || symptom->tool != Tool::unknown ||
+                                 symptom->signal || symptom->limit != LimitKind::none;
+      if (symptom->step == phase && symptom->output && !symptom->accepted && !needs_failure)
         lines += fail_if(has_text(*symptom->output), "the output shows " + symptom->name);
     }
-    if (correct_.output_lacks)
-      lines += fail_if(has_text(*correct_.output_lacks), "the output has what it must not");
-    return lines;
+    return lines + forbidden_output_check();
+  }
+
+  std::string forbidden_output_check() const {
+    if (!correct_.output_lacks) return "";
+    return fail_if(has_text(*correct_.output_lacks), "the output has what it must not");
+  }
+
+  /// Runs the step. If that fails, the script ends: with the bug only if a symptom shows.
+  std::string step_lines(const Step& step, const std::string& command) const {
+    std::string failed = "status=$?\n";
+    for (const Symptom* symptom : symptoms_) {
+      if (symptom->step != step.phase || symptom->accepted || symptom->differs) continue;
+      failed += fmt::format("if {}; then fail {} $status; fi\n", failure_test(*symptom, correct_),
+                            shell_quote("this is " + symptom->name));
+    }
+    if (correct_.rejected) {
+      failed += fmt::format(
+          "if [ $status -lt 124 ] && ! has 'died due to signal|internal compiler error' \"$log\" "
+          "&& {}; then\n{}fi\n",
+          has_text(*correct_.rejected), indent(forbidden_output_check() + "exit 0", "  "));
+    }
+    failed += "other 'that step fails, but not with the symptom'\n";
+    return fmt::format("{} || {{\n{}}}\n", limited(step, command), indent(failed, "  "));
   }
 
   std::string build_lines(const Step& step) const {
@@ -200,22 +259,12 @@ class VariantScript {
     if (variant_.needs.kokkos)
       command += step.phase == Phase::link ? " ${KOKKOS_LIBS:?}" : " ${KOKKOS_FLAGS:?}";
     command = measured_command(command, limits_);
-    std::string lines =
-        fmt::format("rm -f {}\n{}", shell_quote(step.output), limited(step, command));
-    if (correct_.rejected) {
-      const std::string crash =
-          fail_if(R"([ $? -ge 124 ] || has 'died due to signal|internal compiler error' "$log")",
-                  "the compiler crashed");
-      lines +=
-          fmt::format(" || {{\n{}}}", indent(crash + output_checks(step.phase, After::rejection) +
-                                                 has_text(*correct_.rejected) + "\nexit",
-                                             "  "));
-    }
     const std::string output = shell_quote(step.output);
-    lines += '\n' + output_checks(step.phase) +
-             fail_if("[ ! -s " + output + " ]", "nvcc made no output");
+    const std::string call = step_lines(step, command);
+    std::string lines = fmt::format("rm -f {0}\n{1}{2}[ -s {0} ] || other 'nvcc made no output'\n",
+                                    output, call, output_checks(step.phase));
     if (!step.twice) return lines;
-    return lines + fmt::format("mv {0} {0}.first\n{1}\n", output, limited(step, command)) +
+    return lines + fmt::format("mv {0} {0}.first\n{1}", output, call) +
            fail_if(fmt::format("! cmp {0}.first {0}", output),
                    "two builds of the same input differ");
   }
@@ -234,10 +283,12 @@ class VariantScript {
     std::string lines;
     for (const Symptom* symptom : symptoms_) {
       Strings tests = ptx_tests(symptom->contains, symptom->lacks);
-      if (!symptom->command.empty())
-        tests.push_back(fmt::format(R"(! step env CUREPRO_OUTPUT={} PATH=".:$PATH" {})",
-                                    shell_quote(steps_.back().output),
-                                    shell_join(symptom->command)));
+      if (!symptom->command.empty()) {
+        lines += fmt::format(R"(step env CUREPRO_OUTPUT={} PATH=".:$PATH" {})",
+                             shell_quote(steps_.back().output), shell_join(symptom->command)) +
+                 " || [ $status = 1 ] || other 'the inspection fails'\n";
+        tests.emplace_back("[ $status = 1 ]");
+      }
       if (!tests.empty()) lines += fail_if(join(tests, " && "), "the output is wrong");
     }
     const Strings tests = ptx_tests(correct_.contains, correct_.lacks);
@@ -252,11 +303,15 @@ class VariantScript {
     for (const auto& [name, value] : step.env) words.push_back(fmt::format("{}={}", name, value));
     if (words.size() == 1) words.clear();
     append(words, step.argv);
-    std::string lines = limited(step, shell_join(words)) + '\n' + output_checks(Phase::run);
+    std::string lines = step_lines(step, shell_join(words)) + output_checks(Phase::run);
     if (correct_.output)
       lines +=
           fail_if("! " + has_text(*correct_.output), "the program does not print what it has to");
-    return fmt::format("for _ in $(seq {}); do\n{}done\n",
+    // Without one, a program that checks no call may well print the symptom.
+    const char* gpu_check =
+        variant_.run.gpu ? "[ -e /dev/nvidiactl ] || [ -e /dev/dxg ] || other 'there is no GPU'\n"
+                         : "";
+    return fmt::format("{}for _ in $(seq {}); do\n{}done\n", gpu_check,
                        std::max(least, runs_for_correct(row_, variant_)), indent(lines, "  "));
   }
 
@@ -279,7 +334,8 @@ Subject figure_control(const Subject& row) {
 
 std::string trivial_sources(const Subject& control) {
   std::string lines;
-  for (const auto& [name, file] : control.variant->is_trivial ? control.owner->files : Files{})
+  if (!control.variant->is_trivial) return lines;
+  for (const auto& [name, file] : control.owner->files)
     lines += fmt::format("cat >{} <<'END'\n{}END\n", name, file.content);
   return lines;
 }

@@ -17,8 +17,8 @@ struct SampleGroup {
 
 Strings warning_messages(const Sample& sample) {
   Strings messages;
-  for (const Diagnostic& warning : sample.failure ? Diagnostics{} : sample.warnings)
-    add_once(messages, warning.message);
+  if (sample.failure) return messages;
+  for (const Diagnostic& warning : sample.warnings) add_once(messages, warning.message);
   return messages;
 }
 

@@ -63,6 +63,17 @@ std::string with_items(const std::string& text, const toml::array& list, const S
   return result + text.substr(done, offset_of(text, list.source().end) - done);
 }
 
+/// The last of the keys that say what a table is, of which it always has one.
+toml::table::const_iterator heading_of(const toml::table& table, const Strings& keys) {
+  auto last = table.end();
+  for (const std::string& key : keys) {
+    const auto found = table.find(key);
+    if (found == table.end()) continue;
+    if (last == table.end() || last->second.source().end < found->second.source().end) last = found;
+  }
+  return last;
+}
+
 }  // namespace
 
 std::string toml_string(std::string_view text) {
@@ -100,6 +111,13 @@ void CaseEditor::set_range(const Variant& subject, const Symptom& symptom,
 
 void CaseEditor::set_rate(const Variant& subject, const Symptom& symptom, double rate) {
   set(subject, &symptom, "rate", fmt::format("{}", rate));
+}
+
+void CaseEditor::add_tables(const std::string& toml) {
+  const std::string& text = owner_.toml;
+  const std::string lines = (text.ends_with('\n') ? "" : "\n") + toml;
+  edits_.emplace(text.size() + 1,  // after a key that is added to the last line
+                 Edit{text.size(), text.size(), replace_all(lines, "\n", newline_of(text))});
 }
 
 void CaseEditor::drop_options(const std::vector<Strings>& options) {
@@ -140,8 +158,11 @@ void CaseEditor::set(const Variant& subject, const Symptom* symptom, const std::
       edit.text = with_items(text, *old->as_array(), items);
     if (text.compare(edit.begin, edit.end - edit.begin, edit.text) == 0) return;
   } else {
-    // After a key that this kind of table always has, and with the same dotted prefix.
-    const auto anchor = table->find(symptom != nullptr ? "step" : (sibling ? "role" : "format"));
+    // It gets the same dotted prefix as the key before it.
+    const auto anchor = heading_of(
+        *table, symptom != nullptr ? Strings{"step"}
+                                   : Strings{"format", "role", "title", "kind", "impact", "tags",
+                                             "links", "reported", "blame", "measured"});
     const size_t key_start = offset_of(text, anchor->first.source().begin);
     const size_t value_end = offset_of(text, anchor->second.source().end);
     const size_t start = std::max(line_start(text, key_start), offset_of(text, {1, 1}));
@@ -185,6 +206,9 @@ std::string CaseEditor::difference() const {
 
 void CaseEditor::save() const {
   const fs::path file = real_path(owner_.folder / "case.toml");
+  if (!is_inside(file, real_path(owner_.folder)))
+    throw Error("{} is a link to {}, and curepro changes nothing outside a case's folder",
+                (owner_.folder / "case.toml").string(), file.string());
   parse_case(owner_.folder, text(), owner_.files);
   if (read_file(file) != owner_.toml)
     throw Error("{} was edited meanwhile, and is left as it is", file.string());

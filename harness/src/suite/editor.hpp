@@ -18,6 +18,8 @@ class CaseEditor {
   void set_range(const Variant& subject, const Symptom& symptom, const std::string& range);
   void set_rate(const Variant& subject, const Symptom& symptom, double rate);
 
+  /// Whole tables, at the end of the file.
+  void add_tables(const std::string& toml);
   /// Takes them out of every `build.flags` and `build.link_flags`.
   void drop_options(const std::vector<Strings>& options);
 
@@ -25,8 +27,8 @@ class CaseEditor {
   std::string text() const;
   /// The lines that change, as - and +.
   std::string difference() const;
-  /// Throws Error, and writes nothing, if the result would not read or the file has changed
-  /// meanwhile.
+  /// Throws Error, and writes nothing, if the result would not read, the file has changed
+  /// meanwhile, or it is a link that leads out of the case's folder.
   void save() const;
 
  private:

@@ -22,13 +22,15 @@ Subject case_of_entry(const BuildEntry& entry, const std::string& program_hash) 
   return {owner, &variant};
 }
 
-Subject case_in_place(const std::string& name, const NvccCommand& command, const Run& run) {
+Subject case_in_place(const std::string& name, const NvccCommand& command, bool gpu,
+                      std::optional<double> timeout) {
   auto owner = std::make_shared<Case>(Case{.name = name, .title = name});
   Variant& variant = owner->reproducer;
   variant.name = "reproducer";
   variant.build = command.build();
   variant.build.limits = limits_for_real_code;
-  variant.run = run;
+  variant.run.gpu = gpu;
+  if (timeout) variant.build.limits.seconds = variant.run.limits.seconds = *timeout;
 
   Hasher contents;
   for (const fs::path& source : command.sources) {

@@ -5,8 +5,10 @@
 
 namespace curepro {
 
-/// A case with no symptoms that builds the sources where they are.
-Subject case_in_place(const std::string& name, const NvccCommand& command, const Run& run = {});
+/// A case with no symptoms that builds the sources where they are. `timeout` is the time limit of
+/// each step, in seconds.
+Subject case_in_place(const std::string& name, const NvccCommand& command, bool gpu,
+                      std::optional<double> timeout);
 
 /// The subject of a copy of its case, with another build.
 Subject with_build(const Subject& subject, const std::function<void(Build&)>& change);

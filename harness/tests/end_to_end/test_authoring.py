@@ -23,6 +23,11 @@ def author(user):
     return user.add("12.1.105", "12.2.140")
 
 
+def exported_status(user, build):
+    nvcc = {"NVCC": str(toolkit_root(build) / "bin/nvcc")}
+    return user.call("sh", "out/reproduce.sh", env=nvcc, status=None).returncode
+
+
 def test_try_takes_a_line_from_a_build_log_or_a_database(author):
     own_cuda = toolkit_root("13.2.51") / "targets"
     line = ["nvcc", "-Iinclude", *CRASH, "-MD", "-MF", "k.d", "-ptx", "src/k.cu", "-o", "k.ptx"]
@@ -123,28 +128,59 @@ def test_update_rewrites_ranges_and_keeps_the_rest(user):
 def test_the_exported_script_reproduces_with_nvcc_alone(user):
     user.add("12.1.105", "12.2.140").curepro("export", CICC, "-o", "out")
 
-    def reproduce(build, *arguments, status):
+    def reproduce(build, *arguments, status, **more):
         nvcc = {"NVCC": str(toolkit_root(build) / "bin/nvcc"), "PATH": "/usr/bin:/bin"}
-        return user.call("sh", "out/reproduce.sh", *arguments, env=nvcc, status=status)
+        return user.call("sh", "out/reproduce.sh", *arguments, env=nvcc | more, status=status)
 
     crashed = reproduce("12.1.105", status=None)
     assert crashed.returncode in (11, 139)
     reproduce("12.1.105", "without-source-in-ptx", status=0)
     reproduce("12.2.140", status=0)
+    assert "COULD NOT TELL" in reproduce("12.1.105", status=77, CXX="g++-99").stderr
     report = (user.folder / "out/REPORT.md").read_text()
     assert "| 12.1.1 | 12.1.105 | cccl 2.0.1 | gcc-" in report
     assert "## Expected" in report and "cicc dies of SIGSEGV" in report
     assert "exists already" in user.curepro("export", CICC, "-o", "out", status=2).stderr
 
 
-def test_the_exported_script_fails_where_wrong_code_is_accepted(user):
-    toml = "build = { sources = ['a.cpp'], emit = 'object' }\ncorrect.rejected = 'no good'\n"
-    toml += "symptom = [{ versions = '12.1', step = 'compile', accepted = true }]"
-    source = "#if __CUDACC_VER_MINOR__ != 1\n#error no good\n#endif\n"
-    user.curepro("export", user.case("lenient", toml, a_cpp=source), "-o", "out")
-    for build, status in [("12.1.105", 1), ("12.2.140", 0)]:
-        nvcc = {"NVCC": str(toolkit_root(build) / "bin/nvcc")}
-        user.call("sh", "out/reproduce.sh", env=nvcc, status=status)
+def test_wrongly_accepted_code_becomes_a_case_and_a_script(user):
+    (user.folder / "a.cpp").write_text("#if __CUDACC_VER_MINOR__ != 1\n#error no good\n#endif\n")
+    user.add("12.1.105", "12.2.140").curepro("new", "lenient", "a.cpp", "--good", "12.2")
+    assert user.verdicts("./lenient") == {"12.1.105": "reproduced", "12.2.140": "clean"}
+    user.curepro("export", "./lenient", "-o", "out")
+    assert exported_status(user, "12.1.105") == 1 and exported_status(user, "12.2.140") == 0
+    (user.folder / "out/a.cpp").write_text("#error something else\n")
+    assert exported_status(user, "12.2.140") == 77
+
+
+def test_the_exported_script_takes_no_warning_for_the_error(user):
+    user.curepro("export", user.rejected_case("bug"), "-o", "out")
+    assert exported_status(user, "12.1.105") == 1
+    (user.folder / "out/main.cpp").write_text("#warning THE_BUG\n#error something else\n")
+    assert exported_status(user, "12.1.105") == 77
+
+
+def test_a_program_that_outlasts_the_timeout_hangs(user):
+    (user.folder / "wait.cpp").write_text("#include <unistd.h>\nint main() { pause(); }\n")
+    line = ["wait.cpp", "--run", "--timeout", "1s", "--", "-cudart", "none", "-nodlink"]
+    (group,) = user.add("12.1.105").json("try", *line, status=1)
+    assert group["text"] == "the program exceeds the time limit"
+
+
+def test_reduce_leaves_a_program_with_a_memory_error_alone(user):
+    source = (
+        'extern "C" void* malloc(unsigned long);\nint spare;\nint main() {\n'
+        "  int* cell = (int*)malloc(1);\n  *cell = 0;\n"
+        "  return *cell + (__CUDACC_VER_MINOR__ == 1);\n}\n"
+    )
+    case = user.add("12.1.105", "12.2.140").case(
+        "wrong",
+        "build = { sources = ['main.cpp'], link_flags = '-cudart none -nodlink' }\n"
+        "symptom = [{ versions = '12.1', step = 'run', exit = 1, output = '\\A\\z' }]",
+        main_cpp=source,
+    )
+    assert "heap-buffer-overflow" in user.curepro("reduce", case, status=77).stdout
+    assert not list(case.glob(".before-reduce-*"))
 
 
 def test_the_shipped_cases_have_no_mistake(user):

@@ -35,7 +35,7 @@ Paths included_by(const NvccCommand& command, const Trial& trial) {
 
 std::set<fs::path> files_read(Context& context, const NvccCommand& command,
                               const Toolkits& toolkits) {
-  const Subject subject = case_in_place("sources", command);
+  const Subject subject = case_in_place("sources", command, false, {});
   std::set<fs::path> paths(command.sources.begin(), command.sources.end());
   std::mutex mutex;
   WorkQueue cores(context.options.threads());

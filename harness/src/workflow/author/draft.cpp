@@ -1,5 +1,7 @@
 #include "workflow/author/draft.hpp"
 
+#include "judge/fit_range.hpp"
+#include "judge/statistics.hpp"
 #include "suite/case_reader.hpp"
 #include "suite/editor.hpp"
 #include "util/lists.hpp"
@@ -9,7 +11,9 @@ namespace curepro {
 namespace {
 
 std::string draft_title(const Draft& draft) {
-  return draft.symptoms.empty() ? "draft" : shorten(draft.symptoms[0].signature.text, 90);
+  if (draft.symptoms.empty()) return "A program that has to be correct on a GPU";
+  const Signature& first = draft.symptoms[0].signature;
+  return first.accepted ? "Code that has to be rejected is accepted" : shorten(first.text, 90);
 }
 
 /// On one line, as an inline table has to be.
@@ -68,6 +72,7 @@ std::string symptom_toml(const Draft::DraftSymptom& symptom, Strings& names) {
       seen.signal ? lower(signal_name(*seen.signal))
                   : (seen.limit == LimitKind::none ? "error" : name_of(seen.limit) + "-limit");
   if (seen.differs) kind = "differs";
+  if (seen.accepted) kind = "accepted";
   if (seen.step != Phase::run && seen.exit == 0) kind = "warning";
   if (seen.step == Phase::run && seen.exit == 0) kind = "output";
   if (seen.figure) kind = replace_all(name_of(seen.figure->metric), "_", "-");
@@ -84,13 +89,47 @@ std::string symptom_toml(const Draft::DraftSymptom& symptom, Strings& names) {
   if (seen.exit) text += fmt::format("exit = {}\n", *seen.exit);
   if (seen.limit != LimitKind::none) text += "limit = " + toml_string(name_of(seen.limit)) + '\n';
   if (seen.differs) text += "differs = true\n";
+  if (seen.accepted) text += "accepted = true\n";
   if (!seen.pattern.empty()) text += "output = " + toml_string(seen.pattern) + '\n';
   if (seen.figure) text += figure_toml(*seen.figure);
   if (symptom.rate) text += fmt::format("rate = {}\n", *symptom.rate);
   return text;
 }
 
+Draft::DraftSymptom symptom_for(Signature failure, const std::vector<Sample>& samples) {
+  const bool stops_build =
+      failure.step != Phase::run && failure.is_of_a_step() && failure.exit != 0;
+  std::optional<double> rate;
+  std::vector<Sight> sights;
+  for (const Sample& sample : samples) {
+    if (!sample.unjudged.empty() && !(stops_build && sample.built())) continue;
+    const bool shown = sample.failure && sample.failure->same_failure(failure);
+    if (shown && sample.failure->tool != failure.tool) failure.tool = Tool::unknown;
+    if (shown && failure.step == Phase::run && is_intermittent(sample.record))
+      rate = std::min(rate.value_or(1), stated_rate(sample.record.interval->low));
+    sights.push_back({sample.record.version, shown});
+  }
+  return {failure, fit_range(sights), rate};
+}
+
 }  // namespace
+
+std::vector<Draft::DraftSymptom> symptoms_shown_by(const std::vector<Sample>& samples) {
+  std::vector<Draft::DraftSymptom> symptoms;
+  for (const Sample& sample : samples) {
+    const auto is_same = [&](auto& known) { return known.signature.same_failure(*sample.failure); };
+    if (sample.failure && !any_of(symptoms, is_same))
+      symptoms.push_back(symptom_for(*sample.failure, samples));
+  }
+  return symptoms;
+}
+
+std::string symptoms_toml(const std::vector<Draft::DraftSymptom>& symptoms) {
+  Strings names;
+  std::string text;
+  for (const Draft::DraftSymptom& symptom : symptoms) text += symptom_toml(symptom, names);
+  return text;
+}
 
 std::string Draft::toml() const {
   std::string text = fmt::format(
@@ -101,12 +140,15 @@ std::string Draft::toml() const {
   if (!measured_arch.empty()) text += "measured_arch = " + toml_list(measured_arch) + '\n';
   const Strings build = build_lines(command.build());
   text += "\n[build]\n" + join(build, "\n") + '\n';
-  if (gpu) text += "\n[run]\ngpu = true\n";
+  const std::string limit = timeout ? fmt::format("limits.time = \"{}s\"\n", *timeout) : "";
+  text += limit;
+  if (gpu || (timeout && command.emit == Emit::program))
+    text += fmt::format("\n[run]\n{}{}", gpu ? "gpu = true\n" : "", limit);
   if (!host.empty() || !libraries.empty()) text += "\n[needs]\n";
   if (!host.empty()) text += "host = " + toml_string(host) + '\n';
   if (!libraries.empty()) text += "libraries = " + toml_list(libraries) + '\n';
-  Strings names;
-  for (const DraftSymptom& symptom : symptoms) text += symptom_toml(symptom, names);
+  text += symptoms_toml(symptoms);
+  if (!rejection.empty()) text += "\n[correct]\nrejected = " + toml_string(rejection) + '\n';
   if (!right_output.empty()) text += "\n[correct]\noutput = " + toml_string(right_output) + '\n';
   for (const DraftSkip& skip : skips)
     text += fmt::format("\n[[skip]]\nversions = {}\nreason = {}\n", toml_string(skip.versions),
@@ -125,6 +167,7 @@ std::string Draft::toml() const {
 std::string Draft::readme() const {
   std::string seen;
   for (const DraftSymptom& symptom : symptoms) seen += "    " + symptom.signature.text + '\n';
+  if (seen.empty()) seen = "TODO: what the program does on a GPU.\n";
   return fmt::format(
       "# {}\n\n## Symptom\n\n{}\n## Cause\n\nTODO: what is known about it.\n\n## "
       "Workaround\n\n{}\n\n## Report\n\nTODO: where it was reported.\n",

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/nvcc_command.hpp"
-#include "judge/signature.hpp"
+#include "workflow/author/try.hpp"
 
 namespace curepro {
 
@@ -25,6 +25,7 @@ struct Draft {
 
   NvccCommand command;
   bool gpu = false;
+  std::optional<double> timeout;
   Strings libraries;
   std::string host;  ///< as `needs.host` has it; empty if any will do
   Kind kind = Kind::compiler_bug;
@@ -33,10 +34,18 @@ struct Draft {
   Strings measured_arch;
   std::vector<DraftSymptom> symptoms;
   std::string right_output;  ///< a pattern; empty if any will do
+  std::string rejection;     ///< a pattern; empty unless the code has to be rejected
   std::optional<Workaround> workaround;
+  bool awaits_gpu = false;  ///< its program builds, and has yet to run
 
   std::string toml() const;
   std::string readme() const;
 };
+
+/// One for each failure of the samples, which are in the order of their versions. A sample that is
+/// not judged, but builds, still bounds the range of a failure to build.
+std::vector<Draft::DraftSymptom> symptoms_shown_by(const std::vector<Sample>& samples);
+/// As [[symptom]] tables.
+std::string symptoms_toml(const std::vector<Draft::DraftSymptom>& symptoms);
 
 }  // namespace curepro

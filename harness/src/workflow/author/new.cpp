@@ -47,11 +47,7 @@ CellRequests cells_with_host(Context& context, Subjects subjects, const Toolkits
 Kind kind_shown_by(const Samples& samples) {
   if (any_of(samples, [](auto& sample) { return !mistake_in(sample).empty(); }))
     return Kind::intended_change;
-  const auto is_rejected = [](const Sample& sample) {
-    return sample.failure && sample.failure->step != Phase::run && !sample.failure->figure &&
-           !sample.failed_step()->ok() && !is_tool_failure(*sample.failed_step());
-  };
-  return all_of(samples, is_rejected) ? Kind::misuse : Kind::compiler_bug;
+  return all_of(samples, std::mem_fn(&Sample::is_rejected)) ? Kind::misuse : Kind::compiler_bug;
 }
 
 std::string advice_where_nothing_fails(const Samples& samples) {
@@ -68,7 +64,7 @@ class CaseMaker {
       : context_(context),
         request_(request),
         collected_(collect_sources(context, request.command, toolkits)),
-        draft_{collected_.command, request.gpu} {}
+        draft_{collected_.command, request.gpu, request.timeout} {}
 
   Samples measure(const Draft& draft, const Toolkits& toolkits) {
     const Subject subject = subjects_of(read(draft)).at(0);
@@ -85,11 +81,14 @@ class CaseMaker {
   /// One that was asked for or, where nothing fails, one that tells the toolkits apart.
   void choose_quiet_symptom(Samples& samples) {
     const bool any_fails = any_of(samples, [](auto& sample) { return sample.failure.has_value(); });
+    const Sample* good = sample_of_good(samples);
     warning_ = request_.warning;
     if (request_.metric) {
       limit_ = limit_at_jump(*request_.metric, request_.kernel, samples);
-    } else if (request_.good || (!warning_ && !any_fails)) {
-      output_ = rule_for_output(samples, sample_of_good(samples));
+    } else if (good != nullptr && !good->built()) {
+      draft_.rejection = fail_on_acceptance(*good, samples);
+    } else if (good != nullptr || (!warning_ && !any_fails)) {
+      output_ = rule_for_output(samples, good);
       if (output_) draft_.right_output = output_->right.source();
       if (!output_ && !any_fails) warning_ = telling_warning(samples);
     }
@@ -99,38 +98,20 @@ class CaseMaker {
   const Draft& draft() const { return draft_; }
 
   /// Builds on which two toolchains disagree, or none could be judged, stay unmeasured.
-  void take_samples(Samples samples) {
-    skip_mistaken_toolkits(samples);
-    const Samples all = samples;
-    std::erase_if(samples, [&](const Sample& sample) {
-      return !sample.unjudged.empty() || any_of(all, [&](const Sample& other) {
-        return other.record.version.nvcc == sample.record.version.nvcc && other.unjudged.empty() &&
-               other.text() != sample.text();
-      });
-    });
-    for (const Sample& sample : samples) {
-      add_once(draft_.measured, sample.record.version.nvcc.str());
-      add_once(measured_on_, sample.request.toolkit);
-      note_libraries(sample.record);
-      note_host(*sample.request.toolkit);
-      if (sample.record.gpu) add_once(draft_.measured_arch, sample.record.gpu_arch);
-      least_runs_ =
-          std::max(least_runs_, runs_needed_after(*sample.request.subject.variant, sample.record));
-      if (sample.failure && !failing_) failing_ = sample.request.toolkit;
+  void take_samples(Samples all) {
+    draft_.awaits_gpu = awaits_gpu(all);
+    skip_unable_toolkits(all);
+    samples_ = agreed_samples(all);
+    for (const Sample& sample : samples_) note_measured(sample);
+    if (!failing_ && !draft_.awaits_gpu) explain_no_case();
+    healthy_ = healthy_output(samples_);
+    for (const Sample& sample : all) {
+      if (sample.unjudged.empty() || !sample.built()) continue;
+      note_needs(sample);
+      samples_.push_back(sample);
     }
-    if (!failing_ && !draft_.skips.empty())
-      throw Error(
-          "that is a mistake in the sources or flags, and no bug of CUDA {}, so no case is "
-          "written: {}",
-          draft_.skips[0].versions == "*" ? "itself" : draft_.skips[0].versions,
-          draft_.skips[0].reason);
-    if (samples.empty()) throw Error("no toolkit could be judged, so there is no case to write");
-    if (!failing_)
-      throw Error("nothing fails on any toolkit, so there is no case to write{}",
-                  advice_where_nothing_fails(samples));
-    draft_.kind = kind_shown_by(samples);
-    healthy_ = healthy_output(samples);
-    samples_ = std::move(samples);
+    std::ranges::stable_sort(samples_, {}, [](auto& sample) { return sample.record.version.nvcc; });
+    draft_.kind = kind_shown_by(samples_);
   }
 
   /// Else a header that the copying lost would become the symptom.
@@ -152,18 +133,17 @@ class CaseMaker {
 
   void name_symptoms() {
     set_apart_from(healthy_, samples_);
-    for (const Sample& sample : samples_) {
-      if (sample.failure) add_symptom(*sample.failure, samples_);
-    }
+    draft_.symptoms = symptoms_shown_by(samples_);
   }
 
   void find_workaround() {
     // It would take the place of the control that the time was held against.
     if (limit_ && limit_->is_relative) return;
+    if (draft_.awaits_gpu || !draft_.rejection.empty()) return;
     for (const Draft::Workaround& workaround :
          candidate_workarounds(draft_.command, collected_.files, request_.defines)) {
       context_.notify.progress("trying " + workaround.name);
-      Draft with_workaround{workaround.command, draft_.gpu};
+      Draft with_workaround{workaround.command, draft_.gpu, draft_.timeout};
       with_workaround.command.options.push_back(workaround.extra_flags);
       Samples seen;
       const auto avoids_failure = [&](const Toolkits& toolkits) {
@@ -193,7 +173,14 @@ class CaseMaker {
     Files files = collected_.files;
     files["case.toml"] = {draft_.toml()};
     files["README.md"] = {draft_.readme()};
-    write_folder_atomically(request_.folder, files);
+    request_.folder.write(files);
+  }
+
+  Coverage coverage(const Toolkits& toolkits) const {
+    Coverage coverage("toolkit");
+    coverage.passes(measured_on_.size());
+    coverage.accepted(toolkits.size() - measured_on_.size());
+    return coverage;
   }
 
  private:
@@ -206,11 +193,50 @@ class CaseMaker {
   const Sample* sample_of_good(const Samples& samples) const {
     if (!request_.good) return nullptr;
     const Sample* good = first_where(samples, [&](const Sample& sample) {
-      return sample.request.toolkit->name == request_.good->name && sample.printed;
+      return sample.request.toolkit->name == request_.good->name &&
+             (sample.printed || (sample.failure && !sample.built()));
     });
     if (good == nullptr)
-      throw Error("--good: no program was run with {}, or it failed", request_.good->name);
+      throw Error("--good: {} neither rejects the code, nor runs a program that exits 0",
+                  request_.good->name);
     return good;
+  }
+
+  /// No program could run, and only a run can show the symptom.
+  bool awaits_gpu(const Samples& samples) const {
+    if (!request_.gpu || request_.good || request_.warning) return false;
+    return any_of(samples, std::mem_fn(&Sample::built)) && all_of(samples, [](auto& sample) {
+             return !sample.built() || is_lack_of_gpu(sample.record.reason_code);
+           });
+  }
+
+  [[noreturn]] void explain_no_case() const {
+    if (!draft_.rejection.empty())
+      throw Error("no toolkit accepts the code, so there is no case to write");
+    if (!draft_.skips.empty())
+      throw Error(
+          "that is a mistake in the sources or flags, and no bug of CUDA {}, so no case is "
+          "written: {}",
+          draft_.skips[0].versions == "*" ? "itself" : draft_.skips[0].versions,
+          draft_.skips[0].reason);
+    if (samples_.empty()) throw Error("no toolkit could be judged, so there is no case to write");
+    throw Error("nothing fails on any toolkit, so there is no case to write{}",
+                advice_where_nothing_fails(samples_));
+  }
+
+  void note_measured(const Sample& sample) {
+    add_once(draft_.measured, sample.record.version.nvcc.str());
+    add_once(measured_on_, sample.request.toolkit);
+    note_needs(sample);
+    if (sample.record.gpu) add_once(draft_.measured_arch, sample.record.gpu_arch);
+    least_runs_ =
+        std::max(least_runs_, runs_needed_after(*sample.request.subject.variant, sample.record));
+    if (sample.failure && !failing_) failing_ = sample.request.toolkit;
+  }
+
+  void note_needs(const Sample& sample) {
+    note_libraries(sample.record);
+    note_host(*sample.request.toolkit);
   }
 
   /// A program keeps the link flags that it was given, so only a compile needs them named. NVTX is
@@ -237,15 +263,17 @@ class CaseMaker {
     }
   }
 
-  /// A flag or header that a toolkit never had keeps it from being tried. One that an older
-  /// toolkit had, and a newer has dropped, is a change worth a case.
-  void skip_mistaken_toolkits(Samples& samples) {
+  /// A flag or header that a toolkit never had keeps it from being tried, and so does any error
+  /// if the case is about a run that is still to come. What an older toolkit had, and a newer has
+  /// dropped, is a change worth a case.
+  void skip_unable_toolkits(Samples& samples) {
     std::vector<Sight> sights;
     std::string reason;
     bool accepted_before = false;
     for (Sample& sample : samples) {
-      if (!sample.unjudged.empty()) continue;
-      const std::string mistake = mistake_in(sample);
+      if (!sample.unjudged.empty() && !sample.built()) continue;
+      const std::string mistake =
+          draft_.awaits_gpu && sample.is_rejected() ? sample.text() : mistake_in(sample);
       accepted_before = accepted_before || mistake.empty();
       sights.push_back({sample.record.version, !accepted_before});
       if (accepted_before) continue;
@@ -254,23 +282,9 @@ class CaseMaker {
     }
     if (!reason.empty()) draft_.skips.push_back({fit_range(sights), reason});
   }
-  CasePtr read(const Draft& draft) const {
-    return parse_case(request_.folder, draft.toml(), collected_.files);
-  }
 
-  void add_symptom(Signature failure, const Samples& samples) {
-    if (any_of(draft_.symptoms, [&](auto& known) { return known.signature.same_failure(failure); }))
-      return;
-    std::optional<double> rate;
-    std::vector<Sight> sights;
-    for (const Sample& sample : samples) {
-      const bool shown = sample.failure && sample.failure->same_failure(failure);
-      if (shown && sample.failure->tool != failure.tool) failure.tool = Tool::unknown;
-      if (shown && is_intermittent(sample.record))
-        rate = std::min(rate.value_or(1), stated_rate(sample.record.interval->low));
-      sights.push_back({sample.record.version, shown});
-    }
-    draft_.symptoms.push_back({failure, fit_range(sights), rate});
+  CasePtr read(const Draft& draft) const {
+    return parse_case(request_.folder.path(), draft.toml(), collected_.files);
   }
 
   Context& context_;
@@ -280,7 +294,7 @@ class CaseMaker {
   std::optional<Pattern> warning_;
   std::optional<FigureLimit> limit_;
   std::optional<OutputRule> output_;
-  Samples samples_;
+  Samples samples_;      ///< those that are measured, and those that only built
   std::string healthy_;  ///< what the program prints where it is correct
   Toolkits measured_on_;
   ToolkitPtr failing_;
@@ -289,12 +303,11 @@ class CaseMaker {
 
 }  // namespace
 
-Draft make_case(Context& context, const NewCase& request, const Toolkits& toolkits,
-                const std::function<void(const Samples&)>& on_samples) {
-  require_no_files_at(request.folder);
-  require_outside_cases(request.folder);
+MadeCase make_case(Context& context, const NewCase& request, const Toolkits& toolkits,
+                   const std::function<void(const Samples&)>& on_samples) {
+  require_outside_cases(request.folder.path());
   // First of all, since it gets the libraries without which the headers could not be listed.
-  const Subject original = case_in_place("sources", request.command, {.gpu = request.gpu});
+  const Subject original = case_in_place("sources", request.command, request.gpu, request.timeout);
   const Samples in_place =
       try_cells(context, cells_with_host(context, {original}, toolkits, request.command.host),
                 TryUpTo::build);
@@ -308,7 +321,7 @@ Draft make_case(Context& context, const NewCase& request, const Toolkits& toolki
   maker.name_symptoms();
   maker.verify();
   maker.write();
-  return maker.draft();
+  return {maker.draft(), maker.coverage(toolkits)};
 }
 
 }  // namespace curepro

@@ -64,8 +64,9 @@ FigureLimit limit_at_jump(Metric metric, const std::optional<Pattern>& kernel,
   const bool is_time = metric == Metric::compile_seconds;
   FigureLimit best{metric, kernel, 1, is_time};
   Gap widest;
-  for (const auto& pattern :
-       kernel || !has(kernel_metrics, metric) ? std::vector{kernel} : kernel_patterns(samples)) {
+  std::vector patterns{kernel};
+  if (!kernel && has(kernel_metrics, metric)) patterns = kernel_patterns(samples);
+  for (const auto& pattern : patterns) {
     const Gap gap = widest_gap({metric, pattern, 1, is_time}, samples);
     if (gap.width() <= widest.width()) continue;
     widest = gap;
@@ -91,6 +92,28 @@ void fail_on_figure(const FigureLimit& limit, std::vector<Sample>& samples) {
       sample.unjudged = text;
     }
   }
+}
+
+std::string fail_on_acceptance(const Sample& good, std::vector<Sample>& samples) {
+  const Signature rejection = *good.failure;
+  if (!good.is_rejected() || !invocation_mistake(*good.failed_step()).empty())
+    throw Error("--good: {} does not reject the code itself, but fails otherwise: {}",
+                good.record.toolchain, rejection.text);
+  for (Sample& sample : samples) {
+    if (sample.built() && sample.record.verdict != Verdict::broken) {
+      sample.unjudged.clear();
+      sample.printed.reset();
+      sample.failure = {.step = rejection.step, .text = "the code is accepted", .accepted = true};
+    } else if (sample.is_rejected()) {
+      // An older toolkit that lacks a flag or a header is skipped later on.
+      if (&sample < &good && !invocation_mistake(*sample.failed_step()).empty()) continue;
+      // Another error may hide that the code would be accepted.
+      if (!sample.failure->same_failure(rejection))
+        sample.unjudged = "it is rejected for another reason: " + sample.failure->text;
+      sample.failure.reset();
+    }
+  }
+  return rejection.pattern;
 }
 
 std::optional<OutputRule> rule_for_output(const std::vector<Sample>& samples, const Sample* right) {

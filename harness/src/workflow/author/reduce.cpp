@@ -1,10 +1,9 @@
 #include "workflow/author/reduce.hpp"
 
 #include <atomic>
-#include <chrono>
 
 #include "compiler/flags.hpp"
-#include "compiler/nvcc_command.hpp"
+#include "compiler/options.hpp"
 #include "judge/evidence.hpp"
 #include "judge/statistics.hpp"
 #include "shrink/shrinker.hpp"
@@ -19,13 +18,11 @@ namespace curepro {
 namespace {
 
 void note_includes(const Strings& flags, Strings& sources, Paths& folders) {
-  for (const Strings& option : options_in(flags)) {
-    static const Pattern joined(R"(\A(?:-I|-isystem=|--include-path=)=?(.+))");
-    const std::string value = option.size() > 1 ? option[1] : joined.capture(option[0]);
-    if (option[0] == "-include") {
-      add_once(sources, fs::path(value).lexically_normal().string());
-    } else if (!value.empty() && (option.size() == 1 || is_include_option(option[0]))) {
-      add_once(folders, fs::path(value));
+  for (const Argument& argument : Arguments(flags).with_forwarded()) {
+    for (const fs::path path : argument.values) {
+      if (argument.means(Meaning::forced_include))
+        add_once(sources, path.lexically_normal().string());
+      if (argument.means(Meaning::header_folder)) add_once(folders, path);
     }
   }
 }
@@ -62,11 +59,11 @@ bool keeps_an_arch(const Subject& subject, const Candidate& candidate) {
   return names_own_archs(without_options(flags, candidate.dropped)) == names_own_archs(flags);
 }
 
-Candidate shrink_case(Context& context, const ReduceGoal& goal, double seconds, Reduction& result) {
-  const auto start = std::chrono::steady_clock::now();
+Candidate shrink_case(Context& context, const ReduceGoal& goal, ReduceTests& tests, double seconds,
+                      Reduction& result) {
+  const Stopwatch spent;
   const Subject& subject = goal.subject;
   const Build& build = subject.variant->build;
-  ReduceTests tests(context, goal);
   std::atomic<size_t> candidates = 0;
   ShrinkTask task{subject.owner->files, inclusion_of(subject), options_in(build.flags)};
   append(task.options, options_in(build.link_flags));
@@ -83,8 +80,7 @@ Candidate shrink_case(Context& context, const ReduceGoal& goal, double seconds, 
     tests.choose_cheapest_step(candidate_of(subject, best));
   };
   task.is_out_of_time = [&] {
-    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-    return result.ran_out_of_time = seconds > 0 && spent.count() > seconds;
+    return result.ran_out_of_time = seconds > 0 && spent.seconds() > seconds;
   };
   task.on_step = [&](const Candidate& best) {
     context.notify.progress(
@@ -95,26 +91,22 @@ Candidate shrink_case(Context& context, const ReduceGoal& goal, double seconds, 
   return smallest;
 }
 
-/// A kill leaves the old case or the new one, with at worst some headers that nothing includes.
-void replace_case(const Case& original, const Case& reduced, const std::string& toml,
-                  const fs::path& backup) {
+/// Returns the folder that has the original.
+fs::path replace_case(const Case& original, Files reduced, const std::string& toml) {
   if (const CasePtr now = read_case(original.folder);
       now->hash != original.hash || now->toml != original.toml)
     throw Error("the case was edited meanwhile, and is left as it is");
   Files before = original.files;
   before["case.toml"] = {original.toml};
-  if (!is_folder(backup)) write_folder_atomically(backup, before);
-  Files after{{"case.toml", {toml}}};
-  for (const auto& [name, file] : reduced.files) {
-    if (file.content != original.files.at(name).content) after[name] = file;
-  }
-  replace_case_files(original.folder, after);
-  for (const auto& [name, file] : original.files) {
-    if (reduced.files.contains(name)) continue;
-    std::error_code not_empty;
-    for (fs::path part = name; !part.empty() && fs::remove(original.folder / part, not_empty);)
-      part = part.parent_path();
-  }
+  reduced["case.toml"] = {toml};
+  const auto is_taken = [&](const std::string& name) {
+    return fs::exists(fs::symlink_status(original.folder / name));
+  };
+  fs::path backup =
+      original.folder / unused_name(".before-reduce-" + original.hash.substr(0, 8), is_taken);
+  write_folder_atomically(backup, before);
+  change_case_files(original.folder, before, reduced);
+  return backup;
 }
 
 /// The smaller code is measured only where it has just been seen to do what the ranges say.
@@ -145,6 +137,9 @@ void keep_only_verified(Context& context, const CasePtr& reduced, const std::str
 }  // namespace
 
 ReduceGoal find_reduce_goal(Context& context, const Subject& subject, const Toolkits& toolkits) {
+  for (const SourceText& text : texts_reached(subject.owner->files, inclusion_of(subject))) {
+    if (!text.is_frozen) require_own_file(subject.owner->folder, text.name);
+  }
   const Records records = measure_on(context, {subject}, toolkits);
   const Record* bad =
       first_where(records, [](const Record& record) { return shows_bug(record.verdict); });
@@ -160,8 +155,14 @@ ReduceGoal find_reduce_goal(Context& context, const Subject& subject, const Tool
         "{} shows in only some runs, and has no `rate`, so a candidate could pass by luck; "
         "`curepro update --repeat 100` measures one",
         subject.name());
-  return {subject, load_toolkit(bad->toolchain),
-          good != nullptr ? load_toolkit(good->toolchain) : nullptr, *bad->symptom};
+  const auto toolkit_of = [&](const Record* record) -> ToolkitPtr {
+    if (record == nullptr) return nullptr;
+    return *first_where(toolkits,
+                        [&](auto& toolkit) { return toolkit->name == record->toolchain; });
+  };
+  return {subject, toolkit_of(bad), toolkit_of(good),
+          first_where(subject.variant->symptoms,
+                      [&](const Symptom& symptom) { return symptom.name == bad->symptom; })};
 }
 
 Reduction reduce_case(Context& context, const ReduceGoal& goal, const Toolkits& toolkits,
@@ -173,7 +174,11 @@ Reduction reduce_case(Context& context, const ReduceGoal& goal, const Toolkits& 
   options.step_cache = work.path() / "cache";
   Context trials(options, context.notify, context.machine, context.runner);
   Reduction result{size_of(original.files)};
-  const Candidate smallest = shrink_case(trials, goal, seconds, result);
+  ReduceTests tests(trials, goal);
+  result.objection = tests.soundness().objection();
+  if (!result.objection.empty()) return result;
+  result.checkers = tests.soundness().checkers();
+  const Candidate smallest = shrink_case(trials, goal, tests, seconds, result);
   result.bytes_after = size_of(smallest.files);
   if (result.bytes_after >= result.bytes_before && smallest.dropped.empty()) return result;
   for (const Strings& option : smallest.dropped) append(result.dropped_flags, option);
@@ -181,8 +186,7 @@ Reduction reduce_case(Context& context, const ReduceGoal& goal, const Toolkits& 
   CaseEditor editor(*reduced);
   keep_only_verified(trials, reduced, goal.subject.name(), toolkits, editor,
                      result.no_longer_measured);
-  result.backup = original.folder / (".before-reduce-" + original.hash.substr(0, 8));
-  replace_case(original, *reduced, editor.text(), result.backup);
+  result.backup = replace_case(original, reduced->files, editor.text());
   return result;
 }
 

@@ -9,7 +9,7 @@ struct ReduceGoal {
   Subject subject;
   ToolkitPtr bad;
   ToolkitPtr good;  ///< null where no toolkit is correct; the controls then hold the code to sense
-  std::string symptom;
+  const Symptom* symptom;
 };
 
 struct Reduction {
@@ -20,9 +20,12 @@ struct Reduction {
   bool ran_out_of_time = false;
   fs::path backup;  ///< empty if nothing changed
   Strings no_longer_measured;
+  Strings checkers;       ///< that have watched its programs run
+  std::string objection;  ///< why it was not tried at all
 };
 
-/// Chooses among `toolkits` by measuring. Throws Error if none shows the bug.
+/// Chooses among `toolkits` by measuring. Throws Error if none shows the bug, or if the sources
+/// lie behind a link to a folder.
 ReduceGoal find_reduce_goal(Context& context, const Subject& subject, const Toolkits& toolkits);
 /// Shrinks the subject's sources for at most `seconds` (0: to the end). The folder changes only
 /// once the result has been verified.

@@ -1,51 +1,29 @@
 #include "workflow/author/reduce_tests.hpp"
 
-#include "compiler/messages.hpp"
 #include "judge/assessment.hpp"
 #include "suite/in_place.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
-namespace {
-
-/// The warnings that tell of undefined behaviour, which cutting code out easily brings.
-Strings flaws_in(const Observation& seen) {
-  static const Pattern flaw(
-      "(missing return statement|no return statement|control reaches end|before its value is set|"
-      "division by zero|right operand of \"%\" is zero|subscript out of range|never defined|"
-      "referenced but not defined|is not allowed|address of local variable|to local variable|to "
-      "local temporary)");
-  Strings flaws;
-  for (const StepResult& step : seen.build) {
-    for (const Diagnostic& warning : diagnostics_in(step.output, Severity::warning))
-      add_once(flaws, flaw.capture(warning.message));
-  }
-  std::erase(flaws, "");
-  return flaws;
-}
-
-}  // namespace
 
 Records measure_on(Context& context, const Subjects& subjects, const Toolkits& toolkits) {
   return run_matrix(context, cells_here(context, {subjects, toolkits}), [](const Record&) {});
 }
 
 ReduceTests::ReduceTests(Context& context, ReduceGoal goal)
-    : context_(context), goal_(std::move(goal)), original_(measure(goal_.subject)) {
+    : context_(context),
+      goal_(std::move(goal)),
+      original_(measure(goal_.subject)),
+      soundness_(context, goal_, original_) {
   for (const Record& record : original_) {
     for (const Observation& seen : record.observations) append(original_flaws_, flaws_in(seen));
   }
 }
 
-const Symptom& ReduceTests::goal_symptom(const Variant& row) const {
-  return *first_where(row.symptoms,
-                      [&](const Symptom& each) { return each.name == goal_.symptom; });
-}
-
 void ReduceTests::choose_cheapest_step(const Subject& candidate) {
   const Variant& row = *candidate.variant;
   emit_.reset();
-  if (goal_symptom(row).step != Phase::compile || !row.build.links.empty()) return;
+  if (goal_.symptom->step != Phase::compile || !row.build.links.empty()) return;
   for (const Emit emit : {Emit::ptx, Emit::cubin, Emit::object}) {
     if (emit == row.build.emit) return;
     if (!may_hold(candidate, emit)) continue;
@@ -73,14 +51,14 @@ bool ReduceTests::may_hold(const Subject& candidate, std::optional<Emit> emit) c
   BuiltCell built = build_cell(cell, *context_.runner, context_.cache);
   auto trials = built.observed.trials;
   if (has_new_flaw(trials.at(0))) return false;
-  if (assess(row, row, trials[0], trials).decided_by_runs && goal_symptom(row).step == Phase::run) {
+  if (assess(row, row, trials[0], trials).decided_by_runs && goal_.symptom->step == Phase::run) {
     std::unique_lock one_at_a_time(gpu_, std::defer_lock);
     if (will_use_gpu(built)) one_at_a_time.lock();
     trials = run_and_judge(context_, std::move(built)).observations;
   }
   return !trials.empty() &&
          any_of(assess(row, row, trials[0], trials).sightings,
-                [&](auto& sighting) { return sighting.symptom == goal_.symptom; });
+                [&](auto& sighting) { return sighting.symptom == goal_.symptom->name; });
 }
 
 Records ReduceTests::measure(const Subject& candidate) const {
@@ -90,12 +68,12 @@ Records ReduceTests::measure(const Subject& candidate) const {
 }
 
 bool ReduceTests::holds(const Subject& candidate) const {
-  return std::ranges::equal(
-      measure(candidate), original_, [&](const Record& now, const Record& before) {
-        return now.verdict == before.verdict && now.symptom == before.symptom &&
-               !any_of(now.observations,
-                       [&](const Observation& seen) { return has_new_flaw(seen); });
-      });
+  const auto is_as_good = [&](const Record& now, const Record& before) {
+    return now.verdict == before.verdict && now.symptom == before.symptom &&
+           !any_of(now.observations, [&](const Observation& seen) { return has_new_flaw(seen); });
+  };
+  return std::ranges::equal(measure(candidate), original_, is_as_good) &&
+         soundness_.holds(candidate.owner);
 }
 
 }  // namespace curepro

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "workflow/author/reduce.hpp"
+#include "workflow/author/soundness.hpp"
 
 namespace curepro {
 
@@ -17,18 +17,19 @@ class ReduceTests {
   /// One build on the toolkit with the bug, run if the symptom needs it. Several threads may call
   /// it.
   bool may_hold(const Subject& candidate) const { return may_hold(candidate, emit_); }
-  /// Every row and control, on both toolkits.
+  /// Every row and control, on both toolkits, and then their programs under the sanitizers.
   bool holds(const Subject& candidate) const;
+  const Soundness& soundness() const { return soundness_; }
 
  private:
   bool may_hold(const Subject& candidate, std::optional<Emit> emit) const;
   Records measure(const Subject& candidate) const;
   bool has_new_flaw(const Observation& seen) const;
-  const Symptom& goal_symptom(const Variant& row) const;
 
   Context& context_;
   ReduceGoal goal_;
   Records original_;
+  Soundness soundness_;
   Strings original_flaws_;
   std::optional<Emit> emit_;
   mutable std::mutex gpu_;

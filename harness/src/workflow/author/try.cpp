@@ -34,6 +34,22 @@ void join_rewordings(std::vector<Sample>& samples) {
   }
 }
 
+bool ran_without_gpu(const Sample& sample) {
+  return any_of(sample.record.observations.at(0).runs, std::mem_fn(&StepResult::lacked_gpu));
+}
+
+/// The first line of a build that has such a warning.
+std::optional<Signature> warning_in(const Sample& sample, const Pattern& warning) {
+  for (const StepResult& step : build_of(sample)) {
+    for (const std::string& line : lines_of(step.output)) {
+      if (const auto found = warning.found_in(line) ? diagnostic_in(line) : std::nullopt)
+        return Signature{
+            .step = step.phase, .exit = 0, .pattern = warning.source(), .text = found->message};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Sample sample_of(const CellRequest& request, Record measured, bool program_waits) {
@@ -47,7 +63,8 @@ Sample sample_of(const CellRequest& request, Record measured, bool program_waits
              !(program_waits && record.reason_code == Reason::no_healthy_control)) {
     sample.unjudged = name_of(record.verdict) + ": " + record.reason;
   }
-  for (const StepResult& step : sample.correct() ? build_of(sample) : std::vector<StepResult>{}) {
+  if (!sample.correct()) return sample;
+  for (const StepResult& step : build_of(sample)) {
     for (const Diagnostic& warning : diagnostics_in(step.output, Severity::warning)) {
       // nvcc's own are about the command line, and not about the code.
       if (!warning.message.starts_with("nvcc ")) add_distinct(sample.warnings, warning);
@@ -56,19 +73,23 @@ Sample sample_of(const CellRequest& request, Record measured, bool program_waits
   return sample;
 }
 
+bool Sample::is_rejected() const {
+  const StepResult* step = failure ? failed_step() : nullptr;
+  return step != nullptr && step->phase != Phase::run && !step->ok() && !is_tool_failure(*step);
+}
+
 std::string Sample::text() const {
   if (failure) return failure->text;
   if (!unjudged.empty()) return unjudged;
-  const std::vector<StepResult>& runs = record.observations.at(0).runs;
-  if (any_of(runs, std::mem_fn(&StepResult::lacked_gpu)))
+  if (!built()) return "is rejected, as it has to be";
+  if (ran_without_gpu(*this))
     return "builds, and exits 0 without the GPU that it asks for; --gpu gives it one";
-  return runs.empty() ? "builds" : "builds, and runs correctly";
+  return record.observations[0].runs.empty() ? "builds" : "builds, and runs correctly";
 }
 
 const Figures* Sample::figures() const {
-  const auto& seen = record.observations;
-  return unjudged.empty() && !seen.empty() && seen[0].built() && seen[0].figures ? &*seen[0].figures
-                                                                                 : nullptr;
+  if (!unjudged.empty() || !built() || !record.observations[0].figures) return nullptr;
+  return &*record.observations[0].figures;
 }
 
 const StepResult* Sample::failed_step() const {
@@ -106,6 +127,40 @@ std::vector<Sample> try_cells(Context& context, const CellRequests& requests, Tr
   return samples;
 }
 
+Coverage coverage_of(const std::vector<Sample>& samples) {
+  Coverage coverage("toolchain");
+  for (const Sample& sample : samples) {
+    const Record& record = sample.record;
+    const auto has_its_arch_later = [&](const Sample& other) {
+      return other.built() && other.record.arch == record.arch &&
+             record.version.nvcc < other.record.version.nvcc;
+    };
+    if (sample.failure || record.verdict == Verdict::broken) {
+      coverage.fails();
+    } else if (sample.correct() && !ran_without_gpu(sample)) {
+      coverage.passes();
+    } else if (record.reason_code == Reason::arch_unsupported &&
+               any_of(samples, has_its_arch_later)) {
+      coverage.accepted();
+    } else {
+      coverage.left_out(record.toolchain, sample.text());
+    }
+  }
+  return coverage;
+}
+
+std::vector<Sample> agreed_samples(const std::vector<Sample>& samples) {
+  std::vector<Sample> agreed;
+  for (const Sample& sample : samples) {
+    const auto disagrees = [&](const Sample& other) {
+      return other.record.version.nvcc == sample.record.version.nvcc && other.unjudged.empty() &&
+             other.text() != sample.text();
+    };
+    if (sample.unjudged.empty() && !any_of(samples, disagrees)) agreed.push_back(sample);
+  }
+  return agreed;
+}
+
 std::string healthy_output(const std::vector<Sample>& samples) {
   std::string output;
   for (const Sample& sample : samples) {
@@ -124,14 +179,7 @@ void set_apart_from(const std::string& healthy, std::vector<Sample>& samples) {
 
 void fail_on_warning(const Pattern& warning, std::vector<Sample>& samples) {
   for (Sample& sample : samples) {
-    for (const StepResult& step : build_of(sample)) {
-      for (const std::string& line : sample.correct() ? lines_of(step.output) : Strings{}) {
-        const auto found = warning.found_in(line) ? diagnostic_in(line) : std::nullopt;
-        if (found && !sample.failure)
-          sample.failure = {
-              .step = step.phase, .exit = 0, .pattern = warning.source(), .text = found->message};
-      }
-    }
+    if (sample.correct()) sample.failure = warning_in(sample, warning);
   }
 }
 

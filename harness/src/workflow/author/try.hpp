@@ -2,6 +2,7 @@
 
 #include "judge/signature.hpp"
 #include "model/diagnostic.hpp"
+#include "util/coverage.hpp"
 #include "workflow/engine/matrix.hpp"
 
 namespace curepro {
@@ -26,6 +27,10 @@ struct Sample {
 
   bool correct() const { return !failure && unjudged.empty(); }
   const char* outcome() const { return failure ? "fails" : (correct() ? "correct" : "unknown"); }
+  /// Whether or not it could be judged.
+  bool built() const { return !record.observations.empty() && record.observations[0].built(); }
+  /// Its build ends in an ordinary error, and in no crash.
+  bool is_rejected() const;
   std::string text() const;
   /// Null unless they were asked for, and it builds.
   const Figures* figures() const;
@@ -41,12 +46,18 @@ enum class TryUpTo { build, run };
 /// In the order of the requests.
 std::vector<Sample> try_cells(Context& context, const CellRequests& requests, TryUpTo last);
 
+/// A toolchain that was not judged is left out, unless it is too old for the architecture.
+Coverage coverage_of(const std::vector<Sample>& samples);
+
 /// Makes a failure of each correct sample that prints such a warning.
 void fail_on_warning(const Pattern& warning, std::vector<Sample>& samples);
 
 /// The `known` cases that a sample's failure or warnings are evidence of, given all the samples.
 Strings cases_shown_by(const Sample& sample, const std::vector<Sample>& samples,
                        const Subjects& known);
+
+/// The samples that were judged, without those of a build on which two toolchains disagree.
+std::vector<Sample> agreed_samples(const std::vector<Sample>& samples);
 
 /// All that the programs of the correct samples printed.
 std::string healthy_output(const std::vector<Sample>& samples);

@@ -1,7 +1,5 @@
 #include "workflow/author/update.hpp"
 
-#include <cmath>
-
 #include "judge/evidence.hpp"
 #include "judge/expectation.hpp"
 #include "judge/fit_range.hpp"
@@ -12,6 +10,7 @@
 #include "suite/suite.hpp"
 #include "toolchain/releases.hpp"
 #include "util/lists.hpp"
+#include "workflow/author/draft.hpp"
 
 namespace curepro {
 namespace {
@@ -44,10 +43,81 @@ Strings measured_archs(const CasePtr& owner, const Records& records) {
   return archs;
 }
 
+/// No machine could measure such a cell.
+bool is_beyond_case(const Record& record) {
+  return record.verdict == Verdict::skipped && (record.reason_code == Reason::case_skip ||
+                                                record.reason_code == Reason::arch_unsupported);
+}
+
+void note_gaps(const Subject& row, const Records& records, CaseUpdate& result) {
+  for (const Record& record : records) {
+    if (!record.is_current_for(row) || !is_as_written(row, record) || is_beyond_case(record))
+      continue;
+    const auto measures_build = [&](const Record& other) {
+      return other.version.nvcc == record.version.nvcc && counts_for(other, row);
+    };
+    if (any_of(records, measures_build)) {
+      result.any_measured = true;
+    } else if (record.verdict == Verdict::broken ||
+               !has(row.variant->measured, record.version.nvcc)) {
+      result.any_broken = result.any_broken || record.verdict == Verdict::broken;
+      result.gaps.push_back(fmt::format("{} on {} is {}: {}", row.name(), record.toolchain,
+                                        name_of(record.verdict), record.reason));
+    }
+  }
+}
+
+/// As `new --gpu` writes it where there is no GPU.
+bool has_never_run(const Case& owner) {
+  const Variant& row = owner.reproducer;
+  return row.run.gpu && owner.measured_arch.empty() && owner.variants.empty() &&
+         !any_of(row.symptoms, [](const Symptom& symptom) { return symptom.step == Phase::run; });
+}
+
+/// Writes what `new` would have written with a GPU. Returns false if no program has failed.
+bool adopt_failures(const Subject& row, const Records& records, CaseEditor& editor) {
+  const auto has_run = [&](const Record& record) {
+    return counts_for(record, row) && record.gpu && record.interval && !record.observations.empty();
+  };
+  const Record* first = first_where(records, has_run);
+  if (first == nullptr) return false;
+  std::vector<Sample> samples;
+  for (const Record& record : records) {
+    if (has_run(record) && record.gpu_arch == first->gpu_arch)
+      samples.push_back(sample_of({}, record));
+  }
+  set_apart_from(healthy_output(samples), samples);
+  samples = agreed_samples(samples);
+  if (all_of(samples, std::mem_fn(&Sample::correct))) return false;
+  std::vector<Version> ran;
+  for (const Sample& sample : samples) add_once(ran, sample.record.version.nvcc);
+  // The new ranges take in no build whose program has not run.
+  for (const Record& record : records) {
+    if (!has(ran, record.version.nvcc) && !is_beyond_case(record)) samples.push_back({{}, record});
+  }
+  std::ranges::stable_sort(samples, {}, [](auto& sample) { return sample.record.version.nvcc; });
+  std::vector<Version> builds = row.variant->measured;
+  for (const Version& build : ran) add_once(builds, build);
+  std::sort(builds.begin(), builds.end());
+  editor.set_measured(*row.variant, builds);
+  editor.set_measured_arch({first->gpu_arch});
+  editor.add_tables(symptoms_toml(symptoms_shown_by(samples)));
+  return true;
+}
+
 class Updater {
  public:
   Updater(Subject subject, CaseEditor& editor, Strings& problems)
       : subject_(std::move(subject)), editor_(editor), problems_(problems) {}
+
+  /// These are the builds that a range may move over only if they are measured.
+  void note_builds_met(const Records& records, const std::vector<Version>& installed) {
+    for (const Version& build : installed) can_be_tried_[build] = true;
+    for (const Record& record : records) {
+      if (record.is_current_for(subject_) && is_as_written(subject_, record))
+        can_be_tried_[record.version.nvcc] = !is_beyond_case(record);
+    }
+  }
 
   /// Returns the builds that count as measured afterwards.
   std::vector<Version> update(const Records& records) {
@@ -60,9 +130,11 @@ class Updater {
     }
     for (Record& record : own) {
       rejudge(subject_, record);
-      const bool too_few = has_too_few_runs(record, needed);
-      too_few ? refuse(record, fmt::format("at the rate seen, correct takes {} runs", needed))
-              : take(record);
+      if (has_too_few_runs(record, needed)) {
+        refuse(record, fmt::format("at the rate seen, correct takes {} runs", needed));
+      } else {
+        take(record);
+      }
     }
     for (const Version& build : refused_) by_build_.erase(build);
     // With nothing to take, the fault is more likely the case's than that of what it has measured.
@@ -115,14 +187,20 @@ class Updater {
           return symptom.versions.contains(sight.version) == (sight.shown ? Truth::yes : Truth::no);
         }))
       return true;
-    const std::string range = fit_range(sights);
-    if (range.empty()) {
+    if (!any_of(sights, std::mem_fn(&Sight::shown))) {
       problems_.push_back(
           fmt::format("{}: {} shows on no measured toolkit, so no range can be written",
                       subject_.name(), symptom.name));
       return false;
     }
-    editor_.set_range(*subject_.variant, symptom, range);
+    for (const auto& [build, can_be_tried] : can_be_tried_) {
+      const CudaVersion version = place_build(build);
+      const bool is_inside = symptom.versions.contains(version) == Truth::yes;
+      if (!has(builds, build) && (can_be_tried || !is_inside))
+        sights.push_back({version, is_inside});
+    }
+    std::ranges::stable_sort(sights, {}, [](const Sight& sight) { return sight.version.nvcc; });
+    editor_.set_range(*subject_.variant, symptom, fit_range(sights));
     return true;
   }
 
@@ -150,11 +228,13 @@ class Updater {
   Strings& problems_;
   std::map<Version, const Record*> by_build_;
   std::vector<Version> refused_;
+  std::map<Version, bool> can_be_tried_;
 };
 
 }  // namespace
 
-Strings update_case(const CasePtr& owner, const Records& records, CaseEditor& editor) {
+CaseUpdate update_case(const CasePtr& owner, const Records& records, CaseEditor& editor,
+                       const std::vector<Version>& installed) {
   Records current;
   for (const Subject& row : subjects_of(owner)) {
     for (const Record& record : records) {
@@ -162,21 +242,27 @@ Strings update_case(const CasePtr& owner, const Records& records, CaseEditor& ed
     }
   }
   current = merge_records(std::move(current));
-  Strings problems;
+  CaseUpdate result;
+  for (const Subject& row : subjects_of(owner)) note_gaps(row, current, result);
+  if (has_never_run(*owner) && adopt_failures(subjects_of(owner)[0], current, editor))
+    return result;
+  const Records met = current;
   const Strings archs = measured_archs(owner, current);
   std::erase_if(current, [&](const Record& record) {
     const bool other_card = record.gpu && record.own_arch && is_measurement(record.verdict) &&
                             !has(archs, record.gpu_arch);
     if (other_card)
       add_once(
-          problems,
+          result.problems,
           fmt::format("{} is not taken as measured on {}: that takes every build in `measured`",
                       owner->name, record.gpu_arch.empty() ? *record.gpu : record.gpu_arch));
     return other_card;
   });
   std::vector<Version> inherited;
   for (const Subject& subject : subjects_of(owner)) {
-    const std::vector<Version> builds = Updater(subject, editor, problems).update(current);
+    Updater updater(subject, editor, result.problems);
+    updater.note_builds_met(met, installed);
+    const std::vector<Version> builds = updater.update(current);
     const bool is_sibling = subject.variant->role == Role::sibling;
     if (!is_sibling) inherited = builds;
     // A sibling that has no list of its own follows the case's, and so changes with it.
@@ -186,7 +272,7 @@ Strings update_case(const CasePtr& owner, const Records& records, CaseEditor& ed
   }
 
   if (archs != owner->measured_arch) editor.set_measured_arch(archs);
-  return problems;
+  return result;
 }
 
 }  // namespace curepro

@@ -1,10 +1,12 @@
 #include <random>
 
 #include "judge/fit_range.hpp"
+#include "suite/case_change.hpp"
 #include "suite/editor.hpp"
 #include "suite/lint.hpp"
 #include "toolchain/releases.hpp"
 #include "unit/support.hpp"
+#include "util/os/scratch.hpp"
 
 namespace curepro {
 namespace {
@@ -82,6 +84,61 @@ TEST(Editor, FindsACommaBehindAComment) {
   CaseEditor editor(*owner);
   editor.set_measured(owner->reproducer, {parse_version("12.2.140")});
   EXPECT_TRUE(editor.text().ends_with("[ # a, b\n '12.2.140']")) << editor.text();
+}
+
+TEST(Editor, PutsANewListAfterTheTitleAndNewTablesLast) {
+  const CasePtr owner = case_from("title = 'T' # why\nbuild.sources = ['a.cu']");
+  CaseEditor editor(*owner);
+  editor.set_measured(owner->reproducer, {parse_version("12.1.105")});
+  editor.add_tables("[run]\n");
+  EXPECT_EQ(editor.text(),
+            "format = 1\ntitle = 'T' # why\nmeasured = [\"12.1.105\"]\nbuild.sources = "
+            "['a.cu']\n[run]\n");
+}
+
+TEST(Editor, WritesThroughNoLink) {
+  const Scratch top;
+  const std::string toml = "format = 1\nbuild.sources = ['a.cu']\n";
+  write_files(top.path(), {{"theirs.toml", {toml}}, {"hard/a.cu", {}}, {"soft/a.cu", {}}});
+  fs::create_hard_link(top.path() / "theirs.toml", top.path() / "hard/case.toml");
+  make_link("../theirs.toml", top.path() / "soft/case.toml");
+  const auto save = [&](const char* name) {
+    const CasePtr owner = read_case(top.path() / name);
+    CaseEditor editor(*owner);
+    editor.set_measured(owner->reproducer, {parse_version("12.1.105")});
+    editor.save();
+  };
+  save("hard");
+  EXPECT_TRUE(mentions_text(read_file(top.path() / "hard/case.toml"), "12.1.105"));
+  EXPECT_TRUE(mentions_text(error_of([&] { save("soft"); }), "is a link"));
+  EXPECT_EQ(read_file(top.path() / "theirs.toml"), toml);
+}
+
+TEST(CaseChange, ReachesNothingOutsideTheFolder) {
+  const Scratch top;
+  const fs::path project = top.path() / "project";
+  const fs::path folder = top.path() / "case";
+  write_files(project, {{"a", {"old"}}, {"b", {"old"}}, {"c", {"old"}}});
+  write_files(folder, {{"own", {"old"}}});
+  make_link(project / "a", folder / "soft");
+  fs::create_hard_link(project / "b", folder / "hard");
+  make_link(project / "c", folder / "gone");
+  make_link("own", folder / "alias");
+  make_link(project, folder / "src");
+  make_link(project, folder / ".replacement");
+  finish_case_change(folder);
+  Files before;
+  for (const char* name : {"soft", "hard", "gone", "own", "alias", "src/a"}) before[name] = {"old"};
+
+  Files after{{"soft", {"new"}}, {"hard", {"new"}}, {"alias", {"old"}}};
+  EXPECT_TRUE(mentions_text(error_of([&] { change_case_files(folder, before, after); }),
+                            "src is a link to a folder"));
+  EXPECT_EQ(read_file(folder / "soft"), "old");
+  after["src/a"] = {"old"};
+  change_case_files(folder, before, after);
+  for (const auto& [name, file] : after) EXPECT_EQ(read_file(folder / name), file.content);
+  EXPECT_FALSE(is_file(folder / "gone") || is_file(folder / "own"));
+  for (const char* name : {"a", "b", "c"}) EXPECT_EQ(read_file(project / name), "old");
 }
 
 TEST(Lint, FindsPathsOutsideTheCase) {

@@ -135,7 +135,7 @@ TEST(Updating, TakesWhatWasMeasuredAsWrittenAndNothingElse) {
   update_case(row.owner, command.run(row, {.flags = {"-G"}}), with_flags);
   EXPECT_FALSE(with_flags.changed());
   CaseEditor editor(*row.owner);
-  EXPECT_EQ(update_case(row.owner, command.run(row), editor), Strings{});
+  EXPECT_EQ(update_case(row.owner, command.run(row), editor).problems, Strings{});
   EXPECT_TRUE(mentions_text(editor.text(), R"(versions = ">=12.2")"));
   EXPECT_TRUE(mentions_text(editor.text(), R"(measured = ["12.1.105", "12.2.140"])"));
 }
