@@ -2,6 +2,7 @@
 
 #include "cli/console.hpp"
 #include "compiler/compile_commands.hpp"
+#include "compiler/options.hpp"
 #include "compiler/pasted_build.hpp"
 #include "compiler/pasted_call.hpp"
 #include "source/entry_point.hpp"
@@ -53,7 +54,7 @@ NvccCommand command_from_lines(const SourceOptions& given) {
 /// A pasted line names its sources too, and often as they are on another machine.
 void place_sources(NvccCommand& command, const Strings& files) {
   Paths given;
-  for (const std::string& file : files) add_once(given, fs::absolute(file).lexically_normal());
+  for (const std::string& file : files) add_once(given, path_from(fs::current_path(), file));
   for (fs::path& source : command.sources) {
     if (is_file(source)) continue;
     if (const fs::path* named =

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "compiler/cuda_folders.hpp"
+#include "compiler/options.hpp"
 #include "execute/workspace.hpp"
 #include "suite/in_place.hpp"
 #include "util/lists.hpp"
@@ -93,7 +94,7 @@ CollectedSources collect_sources(Context& context, const NvccCommand& command,
   CollectedSources collected{.command = command};
 
   const auto is_own = [](const Strings& option) {
-    return is_include_option(option[0]) && option.back().starts_with('/') &&
+    return Arguments(option).begin()->names_headers() && option.back().starts_with('/') &&
            !is_system_path(option.back());
   };
   std::vector<Strings*> own_options;

@@ -50,16 +50,16 @@ std::string whole_pattern(const Printed& printed) {
 }  // namespace
 
 void compare_printed(std::vector<Sample>& samples) {
-  const auto runs_of = [](const Sample& sample) {
-    return sample.correct() ? sample.record.observations.at(0).runs : std::vector<StepResult>{};
+  const auto has_run = [](const Sample& sample) {
+    return sample.correct() && !sample.record.observations.at(0).runs.empty();
   };
   std::set<std::string> shapes;
   for (const Sample& sample : samples) {
-    if (const auto runs = runs_of(sample); !runs.empty()) add_changing_shapes(runs, shapes);
+    if (has_run(sample)) add_changing_shapes(sample.record.observations[0].runs, shapes);
   }
   for (Sample& sample : samples) {
-    const auto runs = runs_of(sample);
-    if (runs.empty()) continue;
+    if (!has_run(sample)) continue;
+    const std::vector<StepResult>& runs = sample.record.observations[0].runs;
     Printed& printed = sample.printed.emplace(Printed{masked(runs[0].output, shapes)});
     printed.varies = runs.size() > 1;
     printed.is_cut = runs[0].truncated;

@@ -21,11 +21,15 @@ std::vector<Strings*> flag_lists_of(Build& build) {
 
 /// An optimiser removes the very accesses that are to be found, and nvcc's own -O comes last.
 void unoptimise_host_code(Build& build) {
+  const auto is_in_the_way = [](const Argument& option) {
+    // Other flags bring other warnings.
+    return option.is("-O") || option.is("-Werror") || option.words[0].starts_with("-Werror");
+  };
   for (Strings* flags : flag_lists_of(build)) {
-    *flags = Arguments(*flags)
-                 .without_anywhere([](const Argument& argument) { return argument.is("-Werror"); })
-                 .without([](const Argument& argument) { return argument.is("-O"); })
-                 .words();
+    *flags = Arguments(*flags).edited([&](const Argument& option, Reader reader) {
+      const bool is_of_host = reader == Reader::nvcc || reader == Reader::host;
+      return is_of_host && is_in_the_way(option) ? std::optional(Strings{}) : std::nullopt;
+    });
   }
   build.extra_flags.emplace_back("-Xcompiler=-O0");
 }
@@ -101,7 +105,7 @@ Strings code_of(const Variant& variant) {
     for (const Argument& argument : Arguments(*flags).with_forwarded()) {
       if (argument.means(Meaning::define) || argument.means(Meaning::undefine) ||
           argument.names_headers())
-        append(code, argument.canonical());
+        append(code, {std::string(argument.row->name), argument.text});
     }
   }
   return code;

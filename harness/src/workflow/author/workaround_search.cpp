@@ -1,5 +1,6 @@
 #include "workflow/author/workaround_search.hpp"
 
+#include "compiler/options.hpp"
 #include "util/shell.hpp"
 
 namespace curepro {
@@ -32,7 +33,7 @@ std::vector<Draft::Workaround> candidate_workarounds(const NvccCommand& command,
     for (const Strings& option : *of_call) add_once(options, option);
   }
   for (size_t i = options.size(); i-- > 0;) {
-    if (is_include_option(options[i][0])) continue;
+    if (Arguments(options[i]).begin()->names_headers()) continue;
     NvccCommand fewer = command;
     for (Options* of_call : fewer.all_options()) std::erase(*of_call, options[i]);
     workarounds.push_back({"without-" + slug(join(options[i], " ")),

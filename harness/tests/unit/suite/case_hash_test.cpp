@@ -81,7 +81,7 @@ TEST(CaseChange, TheNextReaderFinishesOneThatWasKilled) {
                               {"sub/b.h", {"old"}},
                               {".replacement/sub/b.h", {"new"}}});
   EXPECT_EQ(read_case(folder.path())->files.at("sub/b.h").content, "new");
-  replace_case_files(folder.path(), {{"a.cu", {"newer"}}});
+  change_case_files(folder.path(), {{"a.cu", {"new"}}}, {{"a.cu", {"newer"}}});
   EXPECT_EQ(read_file(folder.path() / "a.cu"), "newer");
   EXPECT_EQ(list_folder(folder.path()).size(), 3U);
 }

@@ -50,7 +50,7 @@ class SanitizingMachine : public FakeMachine {
     const std::string& source = trial.owner->files.at("a.cu").content;
     if (step.env.contains("ASAN_OPTIONS") && !contains(source, "guard"))
       return exited(step.phase, 86, "ERROR: AddressSanitizer: heap-buffer-overflow on address");
-    const bool is_wrong = contains(source, "bug") && !trial.variant->is_control() &&
+    const bool is_wrong = contains(source, "bug") && trial.variant->name != "w" &&
                           trial.toolchain.toolkit->version.nvcc.minor == 1;
     return exited(step.phase, 0, is_wrong ? "WRONG" : "");
   }
@@ -105,7 +105,7 @@ TEST(New, TakesAcceptanceForTheSymptomWhereTheGoodToolkitRejects) {
 
 TEST(New, KeepsTheTimeoutInTheCase) {
   Author author;
-  author.machine->add("12.1.105", Behaviour::wrong_result);
+  author.machine->add("12.1.105", Behaviour::crash);
   NewCase request = author.request();
   request.timeout = 2.5;
   const CasePtr made = author.make(request);
