@@ -12,6 +12,7 @@ struct SampleGroup {
   const Sample* first;
   Strings toolchains;
   Strings cases;
+  std::map<std::string, std::string> doubts;  ///< by the cases that are only possible
   bool output_varies = false;
 };
 
@@ -78,8 +79,11 @@ std::vector<SampleGroup> sample_groups(const std::vector<Sample>& samples, const
     if (group == nullptr) group = &groups.emplace_back(SampleGroup{&sample});
     add_once(group->toolchains, sample.record.toolchain);
     if (sample.printed && sample.printed->varies) group->output_varies = true;
-    for (const std::string& name : cases_shown_by(sample, samples, known))
-      add_once(group->cases, name);
+    for (const CaseMatch& match : explain_sample(sample, samples, known).matches) {
+      if (match.sureness == Sureness::seen) add_once(group->cases, match.row.name());
+      group->doubts.emplace(match.row.name(), match.doubt);
+    }
+    for (const std::string& name : group->cases) group->doubts.erase(name);
   }
   return groups;
 }
@@ -104,6 +108,8 @@ std::string samples_text(const std::vector<Sample>& samples, const Subjects& kno
       if (const std::string workaround = workaround_of(known, name); !workaround.empty())
         text += wrap(workaround, "    fix: ", margin);
     }
+    for (const auto& [name, doubt] : group.doubts)
+      text += wrap(fmt::format("{} ({})", name, doubt), "  maybe: ", margin);
     text += '\n';
   }
   return printable(text);
@@ -113,11 +119,14 @@ std::string samples_json(const std::vector<Sample>& samples, const Subjects& kno
   std::string lines;
   for (const SampleGroup& group : sample_groups(samples, known)) {
     const Sample& sample = *group.first;
+    Strings possible;
+    for (const auto& [name, doubt] : group.doubts) possible.push_back(name);
     lines += to_text({{"outcome", sample.outcome()},
                       {"text", sample.text()},
                       {"toolchains", group.toolchains},
                       {"warnings", warning_messages(sample)},
                       {"cases", group.cases},
+                      {"possible_cases", possible},
                       {"output", sample.printed && sample.printed->is_comparable
                                      ? Json(join(sample.printed->lines, "\n"))
                                      : Json()},

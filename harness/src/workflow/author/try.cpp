@@ -3,7 +3,6 @@
 #include <atomic>
 
 #include "compiler/messages.hpp"
-#include "judge/known_cases.hpp"
 #include "judge/statistics.hpp"
 #include "workflow/author/printed.hpp"
 
@@ -183,8 +182,8 @@ void fail_on_warning(const Pattern& warning, std::vector<Sample>& samples) {
   }
 }
 
-Strings cases_shown_by(const Sample& sample, const std::vector<Sample>& samples,
-                       const Subjects& known) {
+Explanation explain_sample(const Sample& sample, const std::vector<Sample>& samples,
+                           const Subjects& known) {
   const StepResult* step = sample.failed_step();
   if (step == nullptr) return {};
   UserBuild build{sample.record, *step};
@@ -193,10 +192,10 @@ Strings cases_shown_by(const Sample& sample, const std::vector<Sample>& samples,
     if (&earlier != step) build.earlier_output += earlier.output;
   }
   for (const Sample& other : samples) {
-    if (other.correct() && (!step->ok() || other.warnings.empty()))
+    if (other.correct() && other.built() && (!step->ok() || other.warnings.empty()))
       build.correct.push_back(other.record);
   }
-  return explain(known, build).names(Sureness::seen);
+  return explain(known, build);
 }
 
 }  // namespace curepro

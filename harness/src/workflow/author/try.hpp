@@ -1,5 +1,6 @@
 #pragma once
 
+#include "judge/known_cases.hpp"
 #include "judge/signature.hpp"
 #include "model/diagnostic.hpp"
 #include "util/coverage.hpp"
@@ -52,9 +53,9 @@ Coverage coverage_of(const std::vector<Sample>& samples);
 /// Makes a failure of each correct sample that prints such a warning.
 void fail_on_warning(const Pattern& warning, std::vector<Sample>& samples);
 
-/// The `known` cases that a sample's failure or warnings are evidence of, given all the samples.
-Strings cases_shown_by(const Sample& sample, const std::vector<Sample>& samples,
-                       const Subjects& known);
+/// What the `known` cases make of a sample's failure or warnings, given all the samples.
+Explanation explain_sample(const Sample& sample, const std::vector<Sample>& samples,
+                           const Subjects& known);
 
 /// The samples that were judged, without those of a build on which two toolchains disagree.
 std::vector<Sample> agreed_samples(const std::vector<Sample>& samples);

@@ -41,7 +41,7 @@ std::string ranges_of(const Case& owner) {
 }
 
 /// Its programs print WRONG with 12.1 if the source has `bug`. They have a memory error, which
-/// only a sanitizer sees, unless it has `guard`.
+/// only ASan sees, unless it has `guard`. For initcheck, it also needs `fill`.
 class SanitizingMachine : public FakeMachine {
  public:
   StepResult run(const Trial& trial, const Step& step, const Files& /*inputs*/,
@@ -50,6 +50,8 @@ class SanitizingMachine : public FakeMachine {
     const std::string& source = trial.owner->files.at("a.cu").content;
     if (step.env.contains("ASAN_OPTIONS") && !contains(source, "guard"))
       return exited(step.phase, 86, "ERROR: AddressSanitizer: heap-buffer-overflow on address");
+    if (has(step.argv, "initcheck") && !contains(source, "fill"))
+      return exited(step.phase, 86, "========= Uninitialized __global__ memory read");
     const bool is_wrong = contains(source, "bug") && trial.variant->name != "w" &&
                           trial.toolchain.toolkit->version.nvcc.minor == 1;
     return exited(step.phase, 0, is_wrong ? "WRONG" : "");
@@ -58,16 +60,18 @@ class SanitizingMachine : public FakeMachine {
 
 /// The source afterwards, or why it was left alone.
 std::string reduced(const std::string& source, const std::vector<const char*>& builds,
-                    const std::string& workaround_flag = "-O1") {
+                    const std::string& workaround_flag = "-O1", bool gpu = false) {
   const auto machine = std::make_shared<SanitizingMachine>();
   for (const char* build : builds) machine->add(build, Behaviour::correct);
+  machine->gpus.cuda = {12, 9};
+  machine->gpus.gpus.emplace_back().arch = "sm_90";
   Context context({}, {}, machine, machine);
   const Scratch folder;
   const std::string toml = fmt::format(
-      "format = 1\nbuild.sources = ['a.cu']\n"
+      "format = 1\nbuild.sources = ['a.cu']\nrun.gpu = {}\n"
       "symptom = [{{ versions = '12.1', step = 'run', output = 'WRONG' }}]\n"
       "variant = [{{ name = 'w', role = 'workaround', build.extra_flags = ['{}'] }}]\n",
-      workaround_flag);
+      gpu, workaround_flag);
   write_files(folder.path(), {{"case.toml", {toml}}, {"a.cu", {source}}});
   const ReduceGoal goal =
       find_reduce_goal(context, subjects_of(read_case(folder.path()))[0], machine->here);
@@ -175,6 +179,20 @@ TEST(Reduce, KeepsWhatOnlyASanitizerMisses) {
   const std::string left =
       reduced("int spare;\nint guard;\nint bug;\nint main() {}\n", {"12.1.105", "12.2.140"});
   EXPECT_TRUE(contains(left, "guard") && contains(left, "bug") && !contains(left, "spare")) << left;
+}
+
+TEST(Reduce, HoldsAGpuProgramToComputeSanitizer) {
+  const auto with_tool = [](const char* tool, const std::string& source) {
+    setenv("CUREPRO_SANITIZER", tool, 1);
+    std::string result = reduced(source, {"12.1.105", "12.2.140"}, "-O1", true);
+    unsetenv("CUREPRO_SANITIZER");
+    return result;
+  };
+  const std::string source = "int spare;\nint guard;\nint bug;\nint main() {}\n";
+  const std::string left = with_tool("/bin/true", "int fill;\n" + source);
+  EXPECT_TRUE(contains(left, "fill") && !contains(left, "spare")) << left;
+  EXPECT_TRUE(mentions_text(with_tool("/bin/true", source), "initcheck: Uninitialized __global__"));
+  EXPECT_TRUE(mentions_text(with_tool("/no/such", source), "cannot be checked with compute-san"));
 }
 
 TEST(Reduce, LeavesAloneWhatItCannotVouchFor) {
