@@ -10,6 +10,7 @@
 #include "util/error.hpp"
 #include "util/interrupt.hpp"
 #include "util/lists.hpp"
+#include "util/pattern.hpp"
 
 namespace curepro {
 namespace {
@@ -32,16 +33,40 @@ void take_code(std::string_view start, DeviceUnit& unit) {
   if (const auto toolkit = toolkit_of_cubin(start)) unit.toolkits = {*toolkit};
 }
 
+std::string digits_of(const std::string& arch) {
+  static const Pattern number(R"(_(\d+))");
+  return number.capture(arch);
+}
+
+std::set<std::string> arch_list_of(const Fatbin& fatbin) {
+  std::set<std::string> list;
+  for (const FatbinImage& image : fatbin) {
+    const auto from = image.kind == ImageKind::cubin
+                          ? virtual_arch_of_cubin(image.content(sizeof(Elf64_Ehdr)))
+                          : std::nullopt;
+    list.insert(from ? std::to_string(*from) : digits_of(image.arch));
+  }
+  return list;
+}
+
+/// One image stands for all of a unit. Null if there is neither a cubin nor PTX.
+const FatbinImage* telling_image(const Fatbin& fatbin) {
+  const FatbinImage* best = nullptr;
+  for (const FatbinImage& image : fatbin) {
+    if (image.kind == ImageKind::cubin) return &image;
+    if (image.kind == ImageKind::ptx && best == nullptr) best = &image;
+  }
+  return best;
+}
+
 DeviceUnit unit_of(const Fatbin& fatbin) {
   DeviceUnit unit;
   for (const FatbinImage& image : fatbin) unit.archs.insert(image.arch);
-  const auto of_kind = [&](ImageKind kind) {
-    return first_where(fatbin, [&](auto& image) { return image.kind == kind; });
-  };
-  const FatbinImage* ptx = of_kind(ImageKind::ptx);
-  const FatbinImage* cubin = of_kind(ImageKind::cubin);
-  if (cubin != nullptr || ptx != nullptr)
-    take_code((cubin != nullptr ? cubin : ptx)->content(telling_start), unit);
+  if (const FatbinImage* image = telling_image(fatbin))
+    take_code(image->content(telling_start), unit);
+  if (unit.uses_cub) unit.arch_list = arch_list_of(fatbin);
+  const FatbinImage* ptx =
+      first_where(fatbin, [](auto& image) { return image.kind == ImageKind::ptx; });
   if (unit.toolkits.empty() && ptx != nullptr) {
     for (const Version& series : toolkits_of_ptx(ptx->format)) unit.toolkits.insert(series);
   }
@@ -53,6 +78,57 @@ void take_fatbins(std::string_view section, CompiledFile& file) {
     throw_if_interrupted();
     if (!fatbin.empty()) file.units.push_back(unit_of(fatbin));
   }
+}
+
+/// A cubin has a section for each kernel, and PTX a directive.
+void take_kernels(std::string_view code, const SymbolFilter& wanted, CompiledFile& file) {
+  const std::string_view mark = code.starts_with(ELFMAG) ? ".text." : ".entry ";
+  constexpr std::string_view ends("\0( \t\r\n", 6);
+  for (size_t at = 0; (at = code.find(mark, at)) != std::string_view::npos;) {
+    at += mark.size();
+    const std::string_view name = code.substr(at, code.find_first_of(ends, at) - at);
+    if (wanted(name)) file.symbols.push_back({std::string(name)});
+    at += name.size();
+  }
+}
+
+/// Its .version and .target, which only comments may precede.
+std::optional<Strings> ptx_header(std::string_view start) {
+  static const Pattern header(
+      R"(\A\x{feff}?(?:\s|//.*\n|/\*(?s:.*?)\*/)*\.version\s+(\d{1,2}\.\d)(?:\s|//.*\n)+\.target\s+sm(_\d+[af]?))");
+  return header.groups(start.substr(0, 4 * KiB));
+}
+
+DeviceUnit unit_of_ptx(std::string_view text, const Strings& header) {
+  static const Pattern named(R"(^// Cuda compilation tools, release [\d.]+, V(\d\d\.\d\.\d{1,3}))");
+  DeviceUnit unit{.archs = {"compute" + header[2]}};
+  take_code(text, unit);
+  if (const std::string build = named.capture(header[0]); !build.empty()) {
+    unit.toolkits = {parse_version(build)};
+  } else {
+    for (const Version& series : toolkits_of_ptx(parse_version(header[1])))
+      unit.toolkits.insert(series);
+  }
+  return unit;
+}
+
+void take_device_code(std::string_view bytes, const SymbolFilter& wanted, CompiledFile& file) {
+  file.kind = BinaryKind::device_code;
+  file.has_local_symbols = true;  // there is no host code to tell of
+  if (is_fatbin(bytes)) {
+    take_fatbins(bytes, file);
+    for (const Fatbin& fatbin : fatbins_in(bytes)) {
+      if (const FatbinImage* image = telling_image(fatbin))
+        take_kernels(image->content(GiB), wanted, file);
+    }
+    return;
+  }
+  if (const auto header = ptx_header(bytes)) {
+    file.units.push_back(unit_of_ptx(bytes, *header));
+  } else {
+    take_code(bytes, file.units.emplace_back());
+  }
+  take_kernels(bytes, wanted, file);
 }
 
 class ElfReader {
@@ -67,8 +143,7 @@ class ElfReader {
     if (!is_whole_elf(bytes_) || gelf_getehdr(elf_, &header) == nullptr ||
         elf_getshdrstrndx(elf_, &names) != 0)
       throw Error("it is cut short or damaged");
-    file_.has_local_symbols = header.e_machine == EM_CUDA;  // a cubin has no host code to tell of
-    if (header.e_machine == EM_CUDA) return take_code(bytes_, file_.units.emplace_back());
+    if (header.e_machine == EM_CUDA) return take_device_code(bytes_, wanted_, file_);
     if (header.e_shoff == 0) throw Error("it has no table of sections");
     file_.kind = header.e_type == ET_REL ? BinaryKind::object : BinaryKind::library;
     for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_, section)) != nullptr;)
@@ -144,7 +219,8 @@ std::vector<CompiledFile> read_members(const Descriptor& in, Elf* archive, const
         ElfReader(member.get(), wanted,
                   members.emplace_back(CompiledFile{fmt::format("{}({})", name, member_name)}))
             .read();
-      } else if (!member_name.starts_with('/') && member_name.ends_with(".o")) {
+      } else if (!member_name.starts_with('/') &&
+                 (member_name.ends_with(".o") || member_name.ends_with(".obj"))) {
         throw Error("it is no ELF object");
       }
     } catch (const Error& error) {
@@ -159,9 +235,15 @@ std::vector<CompiledFile> read_members(const Descriptor& in, Elf* archive, const
 
 }  // namespace
 
+std::set<std::string> DeviceUnit::arch_numbers() const {
+  std::set<std::string> numbers;
+  for (const std::string& arch : archs) numbers.insert("sm_" + digits_of(arch));
+  return numbers;
+}
+
 bool is_compiled(std::string_view start) {
   return start.starts_with(ELFMAG) || start.starts_with(ARMAG) || start.starts_with("!<thin>\n") ||
-         is_fatbin(start);
+         is_fatbin(start) || ptx_header(start);
 }
 
 std::vector<CompiledFile> read_compiled(const fs::path& file, const std::string& name,
@@ -175,9 +257,8 @@ std::vector<CompiledFile> read_compiled(const fs::path& file, const std::string&
   const std::string_view bytes = bytes_of(elf.get());
   if (elf_kind(elf.get()) == ELF_K_ELF) {
     ElfReader(elf.get(), wanted, read).read();
-  } else if (is_fatbin(bytes)) {
-    take_fatbins(bytes, read);
-    read.has_local_symbols = true;
+  } else if (is_fatbin(bytes) || ptx_header(bytes)) {
+    take_device_code(bytes, wanted, read);
   } else {
     throw Error("{}", bytes.starts_with("!<thin>") ? "it is a thin archive; name its objects"
                                                    : "it is cut short or damaged");

@@ -11,9 +11,14 @@ namespace curepro {
 /// The device code of one source file or, after a device link, of several.
 struct DeviceUnit {
   std::set<std::string> archs;
+  /// What its __CUDA_ARCH_LIST__ was made of, such as "80". It is only read where CUB is used.
+  std::set<std::string> arch_list;
   std::set<Version> toolkits;  ///< each that it may be from
   bool has_code = false;       ///< the unit that nvcc adds to each link has none
   bool uses_cub = false;       ///< as Thrust's device code does
+
+  /// "sm_90" for sm_90a, and for its machine code and PTX alike.
+  std::set<std::string> arch_numbers() const;
 };
 
 struct Symbol {
@@ -21,9 +26,10 @@ struct Symbol {
   bool is_shared = false;  ///< a linker or the loader keeps one definition of the name
 };
 
-enum class BinaryKind { object, library, plug_in, program };
+/// `device_code` is a cubin, a fat binary or PTX, whose symbols are the names of its kernels.
+enum class BinaryKind { object, library, plug_in, program, device_code };
 
-/// What an object, a shared library or a program holds. It is only ever read.
+/// What a file that a compiler or linker made holds. It is only ever read.
 struct CompiledFile {
   std::string name;  ///< "libx.a(k.o)" for a member
   BinaryKind kind = BinaryKind::object;
@@ -36,7 +42,7 @@ struct CompiledFile {
 
 using SymbolFilter = std::function<bool(std::string_view name)>;
 
-/// Whether it starts as ELF, a static library or a fat binary does.
+/// Whether it starts as ELF, a static library, a fat binary or PTX does.
 bool is_compiled(std::string_view start);
 
 /// The file or, for a static library, each of its members. Throws an Error that says what is wrong

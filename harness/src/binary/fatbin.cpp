@@ -10,14 +10,16 @@
 #include "util/pattern.hpp"
 #include "util/units.hpp"
 
-// NVIDIA does not publish this format. The offsets are those seen in what 12.0 to 13.2 write.
+// NVIDIA does not publish this format. The offsets are those seen in what 12.0 to 13.5 write.
 namespace curepro {
 namespace {
 
 constexpr uint64_t packed_with_lz4 = 0x2000;
 constexpr uint64_t packed_with_zstd = 0x8000;
+constexpr uint64_t packed = packed_with_lz4 | packed_with_zstd;
 constexpr uint64_t only_for_arch = 0x100000;
 constexpr uint64_t only_for_family = 0x200000;
+constexpr uint16_t concatenated = 0x100;  // a kind of entry
 
 template <class Number>
 Number number_at(std::string_view bytes, size_t offset) {
@@ -37,46 +39,74 @@ std::string_view take_block(std::string_view& bytes, uint64_t header, uint64_t l
   return body;
 }
 
-FatbinImage take_image(std::string_view& bytes) {
-  const std::string_view header = bytes;
-  const auto header_size = number_at<uint32_t>(header, 4);
-  FatbinImage image{.payload = take_block(bytes, header_size, 48)};
+FatbinImage image_described_by(std::string_view header) {
+  FatbinImage image;
   const auto kind = number_at<uint16_t>(header, 0);
+  const auto number = number_at<uint32_t>(header, 28);
   if (kind == 1 || kind == 2) image.kind = kind == 1 ? ImageKind::ptx : ImageKind::cubin;
+  if (number == 0) throw Error("its device code is packed in a way that curepro does not know");
   image.format = {number_at<uint16_t>(header, 26), number_at<uint16_t>(header, 24)};
   image.flags = number_at<uint64_t>(header, 40);
   const char* family = (image.flags & only_for_family) != 0 ? "f" : "";
   const char* prefix = kind == 8 ? "lto" : "sm";
-  image.arch =
-      fmt::format("{}_{}{}", kind == 1 ? "compute" : prefix, number_at<uint32_t>(header, 28),
-                  (image.flags & only_for_arch) != 0 ? "a" : family);
-  if ((image.flags & (packed_with_lz4 | packed_with_zstd)) != 0) {
-    image.payload = image.payload.substr(0, number_at<uint32_t>(header, 16));
-    image.unpacked_size = number_at<uint64_t>(header, 56);
-  }
+  image.arch = fmt::format("{}_{}{}", kind == 1 ? "compute" : prefix, number,
+                           (image.flags & only_for_arch) != 0 ? "a" : family);
   return image;
+}
+
+/// `nvcc --concat` compresses several images as one, and has a table of their headers in its own.
+void take_concatenated(std::string_view header, std::string_view payload, uint64_t packing,
+                       Fatbin& fatbin) {
+  constexpr size_t table = 72;
+  constexpr size_t row_size = 64;
+  const size_t count = number_at<uint32_t>(header, 64);
+  if (header.size() < table + count * row_size || packing == 0)
+    throw Error("its device code is packed in a way that curepro does not know");
+  for (size_t i = 0; i < count; ++i) {
+    const std::string_view row = header.substr(table + i * row_size);
+    FatbinImage& image = fatbin.emplace_back(image_described_by(row));
+    image.payload = payload;
+    image.flags |= packing;
+    image.offset = number_at<uint32_t>(row, 4);
+    image.unpacked_size = number_at<uint64_t>(row, 8);
+  }
+}
+
+void take_images(std::string_view& bytes, Fatbin& fatbin) {
+  const std::string_view header = bytes.substr(0, number_at<uint32_t>(bytes, 4));
+  std::string_view payload = take_block(bytes, number_at<uint32_t>(bytes, 4), 48);
+  const uint64_t packing = number_at<uint64_t>(header, 40) & packed;
+  if (packing != 0) payload = payload.substr(0, number_at<uint32_t>(header, 16));
+  if (number_at<uint16_t>(header, 0) == concatenated)
+    return take_concatenated(header, payload, packing, fatbin);
+  FatbinImage& image = fatbin.emplace_back(image_described_by(header));
+  image.payload = payload;
+  if (packing != 0) image.unpacked_size = number_at<uint64_t>(header, 56);
+}
+
+/// Fills `text` with the start of what `payload` holds.
+bool decompress(std::string_view payload, uint64_t flags, std::string& text) {
+  const int size = static_cast<int>(text.size());
+  if ((flags & packed_with_lz4) != 0)
+    return LZ4_decompress_safe_partial(payload.data(), text.data(),
+                                       static_cast<int>(payload.size()), size, size) == size;
+  const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
+                                                                   ZSTD_freeDCtx);
+  ZSTD_inBuffer in{payload.data(), payload.size(), 0};
+  ZSTD_outBuffer out{text.data(), text.size(), 0};
+  return ZSTD_isError(ZSTD_decompressStream(context.get(), &out, &in)) == 0 &&
+         out.pos == text.size();
 }
 
 }  // namespace
 
 std::string FatbinImage::content(size_t limit) const {
-  if ((flags & (packed_with_lz4 | packed_with_zstd)) == 0)
-    return std::string(payload.substr(0, limit));
-  std::string text(std::min<uint64_t>({limit, unpacked_size, GiB}), '\0');
-  const int size = static_cast<int>(text.size());
-  if ((flags & packed_with_lz4) != 0) {
-    if (payload.size() > GiB ||
-        LZ4_decompress_safe_partial(payload.data(), text.data(), static_cast<int>(payload.size()),
-                                    size, size) != size)
-      throw Error("its device code does not decompress");
-    return text;
-  }
-  const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
-                                                                   ZSTD_freeDCtx);
-  ZSTD_inBuffer in{payload.data(), payload.size(), 0};
-  ZSTD_outBuffer out{text.data(), text.size(), 0};
-  if (ZSTD_isError(ZSTD_decompressStream(context.get(), &out, &in)) != 0 || out.pos != text.size())
-    throw Error("its device code does not decompress");
+  if ((flags & packed) == 0) return std::string(payload.substr(0, limit));
+  const uint64_t end = offset + std::min<uint64_t>({limit, unpacked_size, GiB});
+  if (end > GiB || payload.size() > GiB) throw Error("its device code is larger than 1 GiB");
+  std::string text(end, '\0');
+  if (!decompress(payload, flags, text)) throw Error("its device code does not decompress");
+  text.erase(0, offset);
   return text;
 }
 
@@ -92,7 +122,7 @@ std::vector<Fatbin> fatbins_in(std::string_view bytes) {
     Fatbin& fatbin = found.emplace_back();
     for (std::string_view body = take_block(bytes, number_at<uint16_t>(bytes, 6), 16);
          !body.empty();)
-      fatbin.push_back(take_image(body));
+      take_images(body, fatbin);
   }
 }
 
@@ -106,6 +136,12 @@ std::optional<Version> toolkit_of_cubin(std::string_view start) {
   const size_t note = start.find("Cuda compilation tools, ");
   const std::string build = note == std::string::npos ? "" : named.capture(start.substr(note, 80));
   return build.empty() ? std::nullopt : std::optional(parse_version(build));
+}
+
+std::optional<int> virtual_arch_of_cubin(std::string_view start) {
+  if (!start.starts_with(ELFMAG) || number_at<uint8_t>(start, EI_ABIVERSION) > 7)
+    return std::nullopt;
+  return number_at<uint8_t>(start, offsetof(Elf64_Ehdr, e_flags) + 2);
 }
 
 std::vector<Version> toolkits_of_ptx(const Version& format) {

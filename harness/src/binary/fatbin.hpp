@@ -17,6 +17,7 @@ struct FatbinImage {
   std::string_view payload;
   uint64_t flags = 0;
   uint64_t unpacked_size = 0;
+  uint64_t offset = 0;  ///< in the unpacked payload, which the images of `nvcc --concat` share
 
   /// At most its first `limit` bytes, decompressed. Throws Error.
   std::string content(size_t limit) const;
@@ -31,6 +32,9 @@ std::vector<Fatbin> fatbins_in(std::string_view bytes);
 
 /// What made a cubin, by its start: an nvcc build, or only a series. Nothing if it does not say.
 std::optional<Version> toolkit_of_cubin(std::string_view start);
+
+/// The number of the virtual architecture that a cubin was compiled from, if its header has it.
+std::optional<int> virtual_arch_of_cubin(std::string_view start);
 
 /// The series that writes PTX of this .version.
 std::vector<Version> toolkits_of_ptx(const Version& format);

@@ -21,37 +21,24 @@ struct AuditArguments {
 ExitStatus run_audit(const AuditArguments& given) {
   Subjects known = select_cases({}).subjects;
   if (!given.cases.empty()) append(known, select_cases(given.cases).subjects);
+  AuditRequest request{given.paths};
+  if (!given.cuda.empty()) request.cuda = parse_version(given.cuda);
   // A file is accepted as not examined, and a case as being in the build.
-  Strings names = given.accept;
-  std::erase_if(names, [](const std::string& name) {
-    return is_file(name) || (contains(name, "/") && is_folder(name));
-  });
-  const Strings rows = rows_named(names, known);
-  AuditReport report = audit(
-      given.paths, given.cuda.empty() ? std::nullopt : std::optional(parse_version(given.cuda)),
-      known, console_notify());
-  for (AuditFinding& found : report.findings) found.accepted = has(rows, found.row.name());
-  for (AuditedFile& file : report.files)
-    file.accepted = any_of(given.accept, [&](auto& path) {
-      return !has(names, path) && is_inside(real_path(file.path), real_path(path));
-    });
+  Strings names;
+  for (const std::string& name : given.accept) {
+    std::error_code ignored;
+    if (is_file(name) || (contains(name, "/") && fs::exists(fs::symlink_status(name, ignored)))) {
+      request.accepted_paths.emplace_back(name);
+    } else {
+      names.push_back(name);
+    }
+  }
+  request.accepted_rows = rows_named(names, known);
+  const AuditReport report = audit(request, known, console_notify());
   print((given.json ? audit_json : audit_text)(report, given.all));
   if (given.json) say(trim(audit_summary(report, given.all)));
   given.sarif.write([&] { return audit_sarif(report, given.all); });
-  Coverage coverage("file");
-  for (const AuditFinding& found : report.findings) {
-    if (found.level != Level::possible && !found.accepted) coverage.fails();
-  }
-  for (const AuditedFile& file : report.files) {
-    if (!file.problem.empty() && !file.accepted) {
-      coverage.left_out(file.path, file.problem);
-    } else if (file.problem.empty() || !file.toolkits.empty()) {
-      coverage.passes();
-    } else {
-      coverage.accepted();
-    }
-  }
-  return coverage.status();
+  return report.coverage().status();
 }
 
 }  // namespace
@@ -61,8 +48,8 @@ void add_audit_command(Command& program) {
   Command command =
       program.add("audit", "Say which known bugs are in your binaries, compile database or log");
   command.operands("PATH", arguments->paths,
-                   "Objects, libraries, programs, wheels, compile databases, logs or folders; - is "
-                   "a log on standard input",
+                   "Binaries, PTX, compile databases, logs, and archives or folders of those; - is "
+                   "standard input",
                    true);
   command.option("--cuda", "VERSION", arguments->cuda,
                  "The toolkit, in place of the one that they tell");

@@ -24,31 +24,60 @@ std::string fix_release(const AuditFinding& found) {
   for (const Symptom& symptom : found.row.variant->symptoms) {
     if (symptom.when.kokkos) of_kokkos.push_back(symptom.when.kokkos->str());
   }
-  if (!found.fixed_in && !of_kokkos.empty())
-    return "the bug is in Kokkos " + join(of_kokkos, " || ");
-  return found.fixed_in ? "the first release without it is " + *found.fixed_in
-                        : "no release is known to be without it";
+  if (found.fix) return found.fix->sentence();
+  return of_kokkos.empty() ? "no release is known to be without it"
+                           : "the bug is in Kokkos " + join(of_kokkos, " || ");
 }
 
-Strings doubts_of(const AuditReport& report) {
-  Strings doubts;
+/// What could not be told of one file, or of several alike.
+struct Doubt {
+  Strings files;
+  std::string problem;
+  std::string quote;
+};
+
+std::vector<Doubt> doubts_of(const AuditReport& report) {
+  std::vector<Doubt> doubts;
+  std::map<std::pair<std::string, std::string>, size_t> places;
   for (const AuditedFile& file : report.files) {
-    if (!file.problem.empty())
-      doubts.push_back(
-          fmt::format("{}: {}{}", file.name, file.problem, file.accepted ? " (accepted)" : ""));
+    if (file.problem.empty()) continue;
+    const std::string problem = file.problem + (file.accepted ? " (accepted)" : "");
+    const auto [place, is_new] = places.try_emplace({problem, file.quote}, doubts.size());
+    if (is_new) doubts.push_back({{}, problem, shorten(file.quote, 400)});
+    doubts[place->second].files.push_back(file.name);
   }
   return doubts;
+}
+
+std::string doubts_text(const AuditReport& report, bool all) {
+  Strings texts;
+  for (const Doubt& doubt : doubts_of(report)) {
+    const std::string files = join(all ? doubt.files : first_few(doubt.files, 6), ", ");
+    texts.push_back(trim(wrap(files + ": " + doubt.problem, "Could not tell: ", "  ") +
+                         indent(doubt.quote, "    ")));
+  }
+  return indent(join(all ? texts : first_few(texts), "\n"), "");
+}
+
+std::string others_text(const AuditReport& report) {
+  Strings parts;
+  for (const auto& [why, count] : report.others)
+    parts.push_back(fmt::format("{} {}", count,
+                                why == Irrelevance::no_cuda_code
+                                    ? "with no CUDA code"
+                                    : "that no compiler made or printed"));
+  if (!report.hidden_folders.empty())
+    parts.push_back(fmt::format("{} ({})", plural(report.hidden_folders.size(), "hidden folder"),
+                                join(first_few(report.hidden_folders, 4), ", ")));
+  return parts.empty()
+             ? ""
+             : wrap(join(parts, ", "), "  passed over, and counted as accepted: ", "      ");
 }
 
 }  // namespace
 
 std::string audit_summary(const AuditReport& report, bool all) {
-  const Strings doubts = doubts_of(report);
-  std::string text = fmt::format("{} of {} examined", report.files.size() - doubts.size(),
-                                 plural(report.files.size(), "file"));
-  if (report.without_cuda > 0)
-    text += fmt::format(", beside {} with no CUDA code", report.without_cuda);
-  text += '\n';
+  std::string text = report.coverage().count("examined") + '\n' + others_text(report);
   std::map<std::string, Strings> by_build;
   for (const AuditedFile& file : report.files) {
     if (file.toolkits.empty() && file.archs.empty()) continue;
@@ -61,8 +90,7 @@ std::string audit_summary(const AuditReport& report, bool all) {
   for (const auto& [build, files] : by_build)
     text += wrap(build + ": " + join(first_few(files, 4), ", "), "  ", "      ");
   for (const std::string& warning : report.warnings) text += wrap(warning, "Warning: ", "  ");
-  for (const std::string& doubt : all ? doubts : first_few(doubts))
-    text += wrap(doubt, "Could not tell: ", "  ");
+  text += doubts_text(report, all);
   const auto count = [&](Level level) {
     return std::ranges::count(report.findings, level, &AuditFinding::level);
   };
@@ -103,7 +131,9 @@ std::string audit_json(const AuditReport& report, bool all) {
                       {"files", found.files},
                       {"detail", found.detail},
                       {"cuda", found.cuda.empty() ? Json() : Json(found.cuda)},
-                      {"fixed_in", found.fixed_in},
+                      {"fixed_in", found.fix ? Json(found.fix->release) : Json()},
+                      {"fixed_in_basis",
+                       found.fix ? Json(found.fix->measured ? "measured" : "predicted") : Json()},
                       {"workaround", advice_for(found)},
                       {"accepted", found.accepted}}) +
              '\n';
@@ -114,23 +144,21 @@ std::string audit_json(const AuditReport& report, bool all) {
 std::string audit_sarif(const AuditReport& report, bool all) {
   std::vector<SarifResult> results;
   for (const AuditFinding& found : listed_findings(report, all)) {
-    // A member of a library or a wheel has no address of its own.
-    Strings files;
-    for (const std::string& name : found.files) {
-      const AuditedFile* holder = first_where(
-          report.files, [&](auto& file) { return name.starts_with(file.path.string() + "("); });
-      add_once(files, holder != nullptr ? holder->path.string() : name);
-    }
     results.push_back(
         {.rule = found.row.name(),
          .rule_text = found.row.title(),
          .level = found.level == Level::possible ? SarifLevel::note : SarifLevel::error,
          .message = fmt::format("{} ({}): {}; {}. {}", found.row.title(), name_of(found.level),
                                 found.detail, fix_release(found), advice_for(found)),
-         .files = files,
-         .accepted = found.accepted});
+         .files = found.on_disk,
+         .accepted = found.accepted,
+         .help = advice_for(found)});
   }
-  return sarif_log(results, doubts_of(report));
+  Strings unexamined;
+  for (const Doubt& doubt : doubts_of(report))
+    unexamined.push_back(
+        trim(fmt::format("{}: {}\n{}", join(doubt.files, ", "), doubt.problem, doubt.quote)));
+  return sarif_log(results, unexamined);
 }
 
 }  // namespace curepro

@@ -10,15 +10,24 @@ namespace curepro {
 /// at an entry that would reach outside, or that is no file, folder or link.
 void extract_archive(const fs::path& archive, const fs::path& folder);
 
-/// Unpacks, one at a time and always to `file`, those entries of a zip archive whose start is
-/// `wanted`, and has `use` look at each. Throws Error if it is damaged, or if an entry or all of
-/// them are larger than `limits` allow.
-struct UnpackLimits {
+/// How much of a file's start is enough to tell what kind of file it is.
+constexpr size_t start_size = 4 * KiB;
+
+/// Whether it starts as zip or tar does, or as what gzip, bzip2, xz or zstd has compressed.
+bool is_archive(std::string_view start);
+
+/// What an archive, with the archives in it, may still unpack to.
+struct UnpackBudget {
   uint64_t each;
   uint64_t all;
+  uint64_t spent = 0;
 };
-void for_each_zip_entry(const fs::path& archive, const fs::path& file, const UnpackLimits& limits,
-                        const std::function<bool(std::string_view start)>& wanted,
-                        const std::function<void(const std::string& name)>& use);
+
+/// Unpacks the files of such an archive one at a time, always to `file`, and has `use` look at
+/// each. A compressed file holds one, which has no name. `keep` says from a file's start how many
+/// of its bytes are needed. Throws Error if the archive is damaged, or past the budget.
+void for_each_entry(const fs::path& archive, const fs::path& file, UnpackBudget& budget,
+                    const std::function<uint64_t(std::string_view start)>& keep,
+                    const std::function<void(const std::string& name)>& use);
 
 }  // namespace curepro

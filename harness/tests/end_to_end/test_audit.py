@@ -100,6 +100,22 @@ def test_what_cannot_be_examined_is_never_clean(user, hazard):
     user.curepro("audit", "absent", status=2)
 
 
+def test_device_code_alone_is_read(user):
+    replace_file(user.folder / "k.cu", "__global__ void store(int* out) { *out = 1; }")
+    for kind in ("ptx", "cubin", "fatbin"):
+        nvcc(user, "12.4.131", "-arch=sm_80", f"-{kind}", "k.cu")
+    replace_file(
+        user.folder / "mine/named/case.toml",
+        """format = 1
+        build.sources = ["k.cu"]
+        symptom = [{ step = "compile", output = "some text" }]
+        detect = [{ symbols = 'store\\(int' }]""",
+    )
+    shutil.copy(user.folder / "k.cu", user.folder / "mine/named")
+    (row,) = user.json("audit", ".", "--cases", "mine", status=1)
+    assert (row["files"], row["cuda"]) == (["k.cubin", "k.fatbin", "k.ptx"], "12.4.131")
+
+
 def test_a_compile_database_tells_flags_and_architectures(user):
     thrust = "#include <thrust/fill.h>\n"
     replace_file(user.folder / "own.h", thrust)
@@ -142,7 +158,7 @@ def test_a_log_is_read_as_people_have_it(user, decorate):
     piped = user.call("sh", "-c", f"{CUREPRO} audit - < build.log", status=1)
     assert "CUDA 12.1.105: standard input" in piped.stdout
     replace_file(user.folder / "build.log", log.replace("Segm", "\n./app\nSegm"))
-    assert found(user, "build.log", status=0) == {}
+    assert found(user, "build.log", status=77) == {}
 
 
 def test_sarif_is_valid(user, hazard):

@@ -1,250 +1,258 @@
 #include "workflow/audit/audit.hpp"
 
-#include <span>
-
 #include "judge/detectors.hpp"
 #include "judge/known_cases.hpp"
-#include "suite/topics.hpp"
-#include "toolchain/releases.hpp"
 #include "workflow/audit/audit_inputs.hpp"
+#include "workflow/audit/build_mix.hpp"
 #include "workflow/audit/checks.hpp"
+#include "workflow/audit/findings.hpp"
+#include "workflow/audit/symbols.hpp"
 
 namespace curepro {
 namespace {
 
 using Versions = std::vector<Version>;
 
-Strings toolkit_names(Versions toolkits) {
-  std::ranges::sort(toolkits);
-  Strings names;
-  for (const Version& toolkit : toolkits) {
-    // Cubins of one build may tell its number for one architecture, and its series for another.
-    if (toolkit.third ||
-        !any_of(toolkits, [&](auto& other) { return other.third && other.series() == toolkit; }))
-      add_once(names, toolkit.str());
-  }
-  return names;
-}
+constexpr const char* toolkit_unknown =
+    "it does not tell which release built it; name that with --cuda";
 
-std::optional<std::string> first_release_without(const Variant& row, const Versions& toolkits) {
-  const Range range(row.affected_range());
-  Version since;
-  for (const Version& toolkit : toolkits) {
-    if (covers(range, {toolkit}) != Truth::no) since = std::max(since, toolkit);
-  }
-  const Version start = candidates_for(since).front().nvcc;
-  bool has_come = false;
-  for (const CudaVersion& version : all_versions()) {
-    const bool is_affected = range.contains(version) != Truth::no;
-    if (has_come && !is_affected) return version.release();
-    has_come = has_come || (is_affected && version.nvcc >= start);
-  }
-  return std::nullopt;
-}
+/// A detector that needs no log.
+struct Trigger {
+  Subject row;
+  const Detector* detector;
+};
 
-std::string matching_symbol(const Pattern& pattern, const CompiledFile& file) {
-  const std::string name = leading_name(pattern.source());
-  for (const Symbol& symbol : file.symbols) {
-    if (!contains(symbol.name, name)) continue;
-    if (std::string text = demangled(symbol.name); pattern.found_in(text))
-      return shorten(text, 400);
-  }
-  return "";
-}
+/// Where a trigger was found.
+struct Site {
+  size_t file;  ///< among the report's
+  std::string name;
+  Versions toolkits;
+};
 
+/// Judges each input as it comes, and keeps only what the checks across inputs need. An input is
+/// judged under the toolkit that it tells itself, and never under another's.
 class Auditor {
  public:
-  Auditor(AuditInputs read, const std::optional<Version>& cuda) : read_(std::move(read)) {
-    for (AuditInput& input : read_.inputs) {
-      input.file.toolkits = toolkit_names(input.toolkits);
-      for (const Version& toolkit : input.toolkits) add_once(all_toolkits_, toolkit);
-    }
-    warn_of_mixes();
-    if (cuda) all_toolkits_ = {*cuda};
-    for (AuditInput& input : read_.inputs) {
-      if (cuda || (input.toolkits.empty() && toolkit_names(all_toolkits_).size() == 1))
-        input.toolkits = all_toolkits_;
-      for (const CompiledFile& binary : binaries_of(input)) input_of_[binary.name] = &input;
-    }
-  }
-
-  void apply(const Subject& row, const Detector& detector) {
-    for (AuditInput& input : read_.inputs) {
-      if (covers(detector.versions, input.toolkits) == Truth::no) continue;
-      if (detector.reads_logs()) continue;
-      if (detector.check == Check::thrust_architectures) {
-        if (const auto hazard = thrust_hazard(input.calls, point_of(input.toolkits), sources_))
-          add_trigger(row, detector, input, *hazard);
-      } else if (detector.check == Check::none) {
-        apply_patterns(row, detector, input);
+  Auditor(const AuditRequest& request, const Subjects& known) : request_(request), known_(known) {
+    for (const Subject& row : known) {
+      for (const Detector* detector : detectors_of(row)) {
+        if (!detector->reads_logs()) triggers_.push_back({row, detector});
       }
     }
-    if (detector.check != Check::none && !detector.reads_logs()) apply_check(row, detector);
   }
 
-  void add_if_version_fits(const Subject& row) {
-    if (row.owner->kind == Kind::misuse || row.variant->symptoms.empty() || all_toolkits_.empty() ||
-        covers(Range(row.variant->affected_range()), all_toolkits_) == Truth::no ||
-        any_of(report_.findings, [&](auto& found) { return found.row.variant == row.variant; }))
+  void take(AuditInput input) {
+    input.file.toolkits = toolkit_names(input.toolkits);
+    report_.files.push_back(std::move(input.file));
+    const Site site{report_.files.size() - 1, report_.files.back().name,
+                    request_.cuda ? Versions{*request_.cuda} : input.toolkits};
+    const size_t sightings_before = sightings_;
+    if (input.log) judge_log(*input.log, site);
+    if (input.call) judge_call(*input.call, site);
+    AuditedFile& file = report_.files.back();
+    if (input.if_clean && sightings_ == sightings_before && file.problem.empty()) {
+      report_.files.pop_back();
+      ++report_.others[*input.if_clean];
       return;
-    add(row, Level::possible, all_toolkits_, {{}, "only the version fits"});
+    }
+    if (!input.log && !input.call && input.binaries.empty()) return;
+    file.is_judged =
+        input.log ? input.log->is_of_cuda : !site.toolkits.empty() || !has_device_code(input);
+    if (!input.log && !file.is_judged) doubt(site, toolkit_unknown);
+    for (const Version& toolkit : site.toolkits) first_file_of_.try_emplace(toolkit, site.file);
+    mix_.add(input);
+    for (CompiledFile& binary : input.binaries) judge_binary(std::move(binary), site);
   }
 
   AuditReport report() && {
-    for (AuditInput& input : read_.inputs) {
-      const bool needs_toolkit = !input.log && (!input.calls.empty() || !input.file.archs.empty());
-      if (input.toolkits.empty() && needs_toolkit) doubt_toolkit(input);
-      report_.files.push_back(std::move(input.file));
-    }
-    report_.without_cuda = read_.without_cuda;
-    std::ranges::stable_sort(report_.findings, {}, [](const AuditFinding& found) {
-      return std::tuple(found.level == Level::possible, found.files.empty(),
-                        impact_rank(found.row.variant->impact), found.level != Level::seen);
-    });
+    check_across_inputs();
+    for (const Subject& row : known_) add_if_version_fits(row);
+    report_.warnings = mix_.warnings();
+    report_.findings = std::move(findings_).sorted(known_);
+    for (AuditFinding& found : report_.findings) found.accepted = is_accepted(found.row);
+    for (AuditedFile& file : report_.files) file.accepted = is_accepted(file);
     return std::move(report_);
   }
 
-  void explain_logs(const Subjects& known) {
-    for (AuditInput& input : read_.inputs) {
-      if (!input.log) continue;
-      const Explanation found = explain(known, *input.log, input.toolkits);
-      for (const CaseMatch& match : found.matches)
-        add(match.row, match.sureness == Sureness::seen ? Level::seen : Level::possible,
-            input.toolkits, {{input.file.name}, match.detail()});
-      if (found.needs_toolkit()) doubt_toolkit(input);
-      if (found.unexplained && input.file.problem.empty())
-        input.file.problem = "no known case explains: " + found.unexplained->text();
-    }
-  }
-
  private:
-  std::span<const CompiledFile> binaries_of(const AuditInput& input) const {
-    return std::span(read_.binaries).subspan(input.first_binary, input.binary_count);
+  static bool has_device_code(const AuditInput& input) {
+    return input.call ? !input.if_clean
+                      : any_of(input.binaries, [](auto& part) { return !part.units.empty(); });
   }
 
-  static void doubt_toolkit(AuditInput& input) {
-    if (input.file.problem.empty())
-      input.file.problem = "it does not tell which release built it; name that with --cuda";
+  bool is_accepted(const Subject& row) const { return has(request_.accepted_rows, row.name()); }
+
+  bool is_accepted(const AuditedFile& file) const {
+    return !file.problem.empty() && any_of(request_.accepted_paths, [&](const fs::path& path) {
+      const auto holds = [&](const fs::path& part) {
+        return !part.empty() &&
+               (is_inside(real_path(part), real_path(path)) ||
+                is_inside(fs::absolute(part), fs::absolute(path).lexically_normal()));
+      };
+      return holds(file.path) || holds(file.source);
+    });
   }
 
-  void warn_of_mixes() {
-    Versions sure;
-    std::set<std::set<std::string>> archs;
-    for (const CompiledFile& binary : read_.binaries) {
-      for (const DeviceUnit& unit : binary.units) {
-        if (unit.toolkits.size() == 1) add_once(sure, *unit.toolkits.begin());
-        if (unit.has_code && !unit.archs.empty()) archs.insert(arch_numbers(unit));
+  void doubt(const Site& site, const std::string& problem) {
+    std::string& known = report_.files[site.file].problem;
+    if (known.empty()) known = problem;
+  }
+
+  Truth applies(const Trigger& trigger, const Site& site) {
+    const auto [known, is_new] = applies_.try_emplace({trigger.detector, site.toolkits});
+    if (is_new) known->second = covers(trigger.detector->versions, site.toolkits);
+    return known->second;
+  }
+
+  void add(const Subject& row, Level level, const std::string& detail, const Site& site) {
+    AuditedFile& file = report_.files[site.file];
+    findings_.add(row, {level, detail, site.toolkits, site.name,
+                        file.source.empty() ? file.path : file.source});
+    if (level != Level::possible && !is_accepted(row)) file.has_bug = true;
+    ++sightings_;
+  }
+
+  void add(const Trigger& trigger, std::string why, const Site& site, bool is_doubtful = false) {
+    const Truth covered = applies(trigger, site);
+    if (covered == Truth::no) return;
+    if (trigger.detector->is_weak) why += " (much code like this is not hit)";
+    const bool is_sure = !trigger.detector->is_weak && !is_doubtful;
+    if (covered == Truth::unknown && is_sure) doubt(site, toolkit_unknown);
+    add(trigger.row, covered == Truth::yes && is_sure ? Level::exposed : Level::possible, why,
+        site);
+  }
+
+  void add(const Trigger& trigger, const Hazard& hazard, const std::vector<Site>& sites) {
+    for (const size_t place : hazard.places)
+      add(trigger, hazard.why, sites[place], hazard.is_doubtful);
+  }
+
+  void judge_log(const BuildLog& log, const Site& site) {
+    const Explanation found = explain(known_, log, site.toolkits);
+    for (const CaseMatch& match : found.matches)
+      add(match.row, match.sureness == Sureness::seen ? Level::seen : Level::possible,
+          match.detail(), site);
+    if (found.unexplained) {
+      AuditedFile& file = report_.files[site.file];
+      file.quote = found.unexplained->text();
+      file.problem = "it has an error that no case explains";
+      if (found.unexplained_count > 1)
+        file.problem =
+            fmt::format("it has {} errors that no case explains", found.unexplained_count);
+      if (const Strings suspects = found.names(Sureness::possible); !suspects.empty())
+        file.problem += " for certain; it may be " + shorten(join(suspects, " or "), 300);
+      if (found.needs_toolkit()) file.problem += fmt::format("; {}", toolkit_unknown);
+    }
+    if (found.needs_toolkit()) doubt(site, toolkit_unknown);
+  }
+
+  void judge_call(const CudaCall& call, const Site& site) {
+    const VersionPoint version = point_of(site.toolkits);
+    const bool is_by_nvcc = call.settings->compiler == CallCompiler::nvcc;
+    if (is_by_nvcc) doubt_unread(call, site);
+    for (const Trigger& trigger : triggers_) {
+      const Detector& detector = *trigger.detector;
+      // Of the toolkit, a host compiler only meets the headers.
+      const bool can_be_hit =
+          is_by_nvcc || (has(trigger.row.owner->blame, "cccl") && !detector.is_weak);
+      if (!can_be_hit || detector.check != Check::none || !detector.symbols.empty() ||
+          applies(trigger, site) == Truth::no)
+        continue;
+      const Match match = match_call(detector, call, version, sources_);
+      if (match.truth == Truth::yes) add(trigger, match.why, site);
+      if (match.truth == Truth::unknown && !detector.is_weak)
+        doubt(site, fmt::format("it may have {} ({})", trigger.row.name(), match.why));
+    }
+    if (!is_by_nvcc) return;
+    const auto use = thrust_use(call_sites_.size(), call, site.toolkits, sources_);
+    const fs::path& database = report_.files[site.file].path;
+    // A source that is built twice goes into two programs.
+    if (!use || !thrust_sources_.emplace(database, call.source).second) return;
+    thrust_uses_[{database, site.toolkits}].push_back(*use);
+    call_sites_.push_back(site);
+  }
+
+  void doubt_unread(const CudaCall& call, const Site& site) {
+    for (const auto& [file, reason] : sources_.unread(call, point_of(site.toolkits)))
+      doubt(site, file == call.source ? reason : fmt::format("{}: {}", file.string(), reason));
+  }
+
+  void judge_binary(CompiledFile binary, Site site) {
+    site.name = binary.name;
+    // The members of a static library may be from several toolkits.
+    Versions own;
+    for (const DeviceUnit& unit : binary.units) {
+      for (const Version& toolkit : unit.toolkits) add_once(own, toolkit);
+    }
+    if (!request_.cuda && !own.empty()) site.toolkits = own;
+    for (const Trigger& trigger : triggers_) {
+      const Detector& detector = *trigger.detector;
+      if (detector.check != Check::none || detector.symbols.empty()) continue;
+      if (const auto symbol = symbol_fitting(detector, binary)) add(trigger, *symbol, site);
+    }
+    binaries_.push_back(std::move(binary));
+    binary_sites_.push_back(std::move(site));
+  }
+
+  void check_across_inputs() {
+    const std::map<Check, std::vector<Hazard>> hazards{
+        {Check::none, {}},
+        {Check::lambda_helpers, lambda_hazards(binaries_)},
+        {Check::thrust_architectures, thrust_hazards(binaries_)}};
+    for (const Trigger& trigger : triggers_) {
+      const auto fits = [&](size_t place) {
+        return symbol_fitting(*trigger.detector, binaries_[place]).has_value();
+      };
+      for (const Hazard& hazard : hazards.at(trigger.detector->check)) {
+        if (any_of(hazard.places, fits)) add(trigger, hazard, binary_sites_);
+      }
+      if (trigger.detector->check != Check::thrust_architectures) continue;
+      for (const auto& [build, uses] : thrust_uses_) {
+        if (const auto hazard = thrust_hazard(uses)) add(trigger, *hazard, call_sites_);
       }
     }
-    for (const AuditInput& input : read_.inputs)
-      append(sure, input.binary_count == 0 ? input.toolkits : Versions{});
-    if (const Strings names = toolkit_names(sure); names.size() > 1)
-      report_.warnings.push_back("it is a mix of toolkits: " + join(names, ", "));
-    Strings lists;
-    for (const auto& list : archs) lists.push_back(fmt::format("{}", fmt::join(list, " ")));
-    if (lists.size() > 1)
-      report_.warnings.push_back("its units are built for a mix of architectures: " +
-                                 shorten(join(lists, "; "), 300));
   }
 
-  void add(const Subject& row, Level level, const Versions& toolkits, const Hazard& hazard) {
-    AuditFinding* known = first_where(
-        report_.findings, [&](auto& found) { return found.row.variant == row.variant; });
-    if (known == nullptr) known = &report_.findings.emplace_back(AuditFinding{row});
-    const bool is_surer =
-        known->level != level && (level == Level::seen || known->level == Level::possible);
-    if (is_surer || known->detail.empty())
-      *known = {row,
-                level,
-                {},
-                hazard.why,
-                join(toolkit_names(toolkits), ", "),
-                first_release_without(*row.variant, toolkits)};
-    if (level == Level::possible && known->level != level) return;
-    for (const std::string& file : hazard.files) add_once(known->files, file);
-  }
-
-  void add_trigger(const Subject& row, const Detector& detector, AuditInput& input, Hazard hazard) {
-    const Truth covered = covers(detector.versions, input.toolkits);
-    if (covered == Truth::no) return;
-    if (detector.is_weak) hazard.why += " (much code like this is not hit)";
-    const bool is_sure = !detector.is_weak && !hazard.is_doubtful;
-    if (covered == Truth::unknown && is_sure) doubt_toolkit(input);
-    add(row, covered == Truth::yes && is_sure ? Level::exposed : Level::possible, input.toolkits,
-        hazard);
-  }
-
-  void apply_patterns(const Subject& row, const Detector& detector, AuditInput& input) {
-    for (const CudaCall& call :
-         detector.symbols.empty() ? std::span(input.calls) : std::span<CudaCall>()) {
-      const Match match = match_call(detector, call, point_of(input.toolkits), sources_);
-      if (match.truth == Truth::yes) add_trigger(row, detector, input, {{call.source}, match.why});
-    }
-    for (const CompiledFile& binary :
-         detector.symbols.empty() ? std::span<CompiledFile>() : binaries_of(input)) {
-      const bool has_arch = detector.archs.empty() || any_of(binary.units, [&](auto& unit) {
-                              return any_of(detector.archs, [&](auto& arch) {
-                                return arch_numbers(unit).contains(arch);
-                              });
-                            });
-      if (has_arch && has_symbols(detector, binary))
-        add_trigger(row, detector, input,
-                    {{binary.name}, matching_symbol(detector.symbols[0], binary)});
+  void add_if_version_fits(const Subject& row) {
+    if (row.owner->kind == Kind::misuse || row.variant->symptoms.empty() || findings_.has_row(row))
+      return;
+    const Range range(row.variant->affected_range());
+    for (const auto& [toolkit, file] : first_file_of_) {
+      if (covers(range, {toolkit}) != Truth::no)
+        findings_.add(
+            row,
+            {Level::possible, "only the version fits", {toolkit}, "", report_.files[file].path});
     }
   }
 
-  static bool has_symbols(const Detector& detector, const CompiledFile& binary) {
-    return all_of(detector.symbols,
-                  [&](auto& pattern) { return !matching_symbol(pattern, binary).empty(); });
-  }
-
-  void apply_check(const Subject& row, const Detector& detector) {
-    for (const auto& program : programs_among(read_.binaries)) {
-      const auto hazard =
-          detector.check == Check::lambda_helpers ? lambda_hazard(program) : thrust_hazard(program);
-      const auto shows_symbols = [&](const CompiledFile* file) {
-        return has(hazard->files, file->name) && has_symbols(detector, *file);
-      };
-      if (hazard && any_of(program, shows_symbols))
-        add_trigger(row, detector, *input_of_.at(hazard->files[0]), *hazard);
-    }
-  }
-
-  AuditInputs read_;
-  Versions all_toolkits_;
-  std::map<std::string, AuditInput*> input_of_;  ///< by a binary's name
+  const AuditRequest& request_;
+  const Subjects& known_;
+  std::vector<Trigger> triggers_;
+  std::map<std::pair<const Detector*, Versions>, Truth> applies_;
   SourceReader sources_;
+
+  std::vector<CompiledFile> binaries_;
+  std::vector<Site> binary_sites_;  ///< one for each of those
+  std::map<std::pair<fs::path, Versions>, std::vector<ThrustUse>> thrust_uses_;  ///< by database
+  std::set<std::pair<fs::path, fs::path>> thrust_sources_;
+  std::vector<Site> call_sites_;  ///< one for each of those uses
+  std::map<Version, size_t> first_file_of_;
+  BuildMix mix_;
+
+  AuditFindings findings_;
+  size_t sightings_ = 0;
   AuditReport report_;
 };
 
 }  // namespace
 
-AuditReport audit(const Strings& paths, const std::optional<Version>& cuda, const Subjects& known,
-                  const Notify& notify) {
-  Strings names;
-  for (const Subject& row : known) {
-    for (const Detector& detector : row.owner->detectors) {
-      for (const Pattern& pattern : detector.symbols)
-        add_once(names, leading_name(pattern.source()));
-    }
-  }
-  // Most symbols are never demangled: a mangled name has each of its parts behind its length.
-  Strings mangled{R"(\b\B)"};
-  for (const std::string& name : names)
-    mangled.push_back(fmt::format(R"({0}{1}|\A{1}\z)", name.size(), name));
-  const Pattern named(join(mangled, "|"));
-  Auditor auditor(
-      read_audit_inputs(
-          paths,
-          [&](std::string_view symbol) { return is_of_lambda(symbol) || named.found_in(symbol); },
-          notify),
-      cuda);
-  for (const Subject& row : known) {
-    for (const Detector* detector : detectors_of(row)) auditor.apply(row, *detector);
-  }
-  auditor.explain_logs(known);
-  for (const Subject& row : known) auditor.add_if_version_fits(row);
-  return std::move(auditor).report();
+AuditReport audit(const AuditRequest& request, const Subjects& known, const Notify& notify) {
+  Auditor auditor(request, known);
+  const Paths hidden = read_audit_inputs(request.paths, symbols_needed(known), notify,
+                                         [&](AuditInput input) { auditor.take(std::move(input)); });
+  AuditReport report = std::move(auditor).report();
+  report.hidden_folders.assign(hidden.begin(), hidden.end());
+  return report;
 }
 
 }  // namespace curepro

@@ -5,9 +5,16 @@
 
 namespace curepro {
 
-/// Holds the detectors of the `known` rows against the files at `paths`, which are taken as one
-/// program. `cuda` takes the place of the toolkit that they tell. It needs no toolkit.
-AuditReport audit(const Strings& paths, const std::optional<Version>& cuda, const Subjects& known,
-                  const Notify& notify);
+/// What the user asks of `audit`.
+struct AuditRequest {
+  Strings paths;                ///< "-" is standard input
+  std::optional<Version> cuda;  ///< in place of the toolkit that each input tells
+  Strings accepted_rows;        ///< known to be in the build
+  Paths accepted_paths;         ///< files and folders that cannot be examined
+};
+
+/// Holds the `known` rows against the inputs, which are taken as one program. It needs no toolkit,
+/// and starts no process. Throws Error only for a path that is not there.
+AuditReport audit(const AuditRequest& request, const Subjects& known, const Notify& notify);
 
 }  // namespace curepro

@@ -2,19 +2,34 @@
 
 #include <fstream>
 
-#include "compiler/compile_commands.hpp"
 #include "util/archive.hpp"
 #include "util/interrupt.hpp"
 #include "util/os/scratch.hpp"
+#include "workflow/audit/content.hpp"
+#include "workflow/audit/database_inputs.hpp"
 
 namespace curepro {
 namespace {
 
-constexpr uint64_t largest_log = 256 * MiB;
-constexpr UnpackLimits wheel_limits{4 * GiB, 16 * GiB};
+constexpr uint64_t largest_text = 256 * MiB;
+constexpr UnpackBudget archive_budget{4 * GiB, 16 * GiB};
+constexpr int deepest_archive = 4;
+
+/// A file to be read, which may have come out of an archive or a pipe.
+struct Item {
+  std::string name;       ///< for the user: "logs.zip(build.txt)"
+  fs::path own_name;      ///< "build.txt"
+  fs::path on_disk;       ///< "logs.zip"
+  fs::path bytes;         ///< a plain file that has its content
+  bool is_named = false;  ///< by the user, who so says that it is of the build
+  int depth = 0;          ///< in archives
+
+  AuditedFile file() const { return {name, on_disk}; }
+  bool is_called_log() const { return is_named || own_name.extension() == ".log"; }
+};
 
 std::string start_of(const fs::path& file) {
-  std::string start(64, '\0');
+  std::string start(start_size, '\0');
   std::ifstream in(file, std::ios::binary);
   if (!in) throw Error("it cannot be read: {}", errno_text());
   in.read(start.data(), std::ssize(start));
@@ -22,182 +37,168 @@ std::string start_of(const fs::path& file) {
   return start;
 }
 
-std::optional<Version> version_in(const fs::path& file, const Pattern& pattern) {
-  const std::string found =
-      is_file(file) && fs::file_size(file) < 256 * MiB ? pattern.capture(read_file(file)) : "";
-  return found.empty() ? std::nullopt : std::optional(parse_version(found));
-}
-
-/// Without running it: from what CMake noted, from nvcc's own bytes, or from the names of folders.
-std::optional<Version> toolkit_of_entry(const ToolCall& call, const fs::path& database) {
-  static const Pattern in_cmake(R"re(set\(CMAKE_CUDA_COMPILER_VERSION "(\d+\.\d+\.\d+)")re");
-  static const Pattern in_cache(
-      R"(^FIND_PACKAGE_MESSAGE_DETAILS_CUDAToolkit:.*\[v(\d+\.\d+\.\d+))");
-  static const Pattern in_nvcc(R"(Cuda compilation tools, release [\d.]+, V(\d+\.\d+\.\d+))");
-  const fs::path folder = database.parent_path();
-  for (const fs::path& noted : list_folder(folder / "CMakeFiles")) {
-    const fs::path file = noted / "CMakeCUDACompiler.cmake";
-    if (is_file(file) && contains(read_file(file), '"' + call.program + '"'))
-      return version_in(file, in_cmake);
-  }
-  if (call.is_nvcc() && contains(call.program, "/")) {
-    if (auto version = version_in(call.folder / call.program, in_nvcc)) return version;
-  }
-  if (auto named = toolkit_named_by_path(call.program)) return named;
-  if (auto found = call.is_nvcc() ? std::nullopt : version_in(folder / "CMakeCache.txt", in_cache))
-    return found;
-  return toolkit_named_by_path(join(call.arguments, "/ "));
+uint64_t bytes_needed(std::string_view start) {
+  const Content content = content_of(start);
+  if (content == Content::compiled || content == Content::archive) return UINT64_MAX;
+  return content == Content::text ? largest_text + 1 : start.size();
 }
 
 class InputReader {
  public:
-  InputReader(const SymbolFilter& wanted, const Notify& notify)
-      : wanted_(wanted), notify_(notify) {}
+  InputReader(const SymbolFilter& wanted, const Notify& notify, const OnInput& use)
+      : wanted_(wanted), notify_(notify), use_(use) {}
 
-  enum class Source { named, found };
-  void read(const fs::path& file, Source source) {
+  /// Whatever happens, the item or each of its parts becomes an input.
+  void read(const Item& item) {
     throw_if_interrupted();
-    static const Pattern of_cmake(R"(CMakeFiles/(?:\d[\d.]*/|CMake\w+\.log))");
-    static const Pattern binary_name(R"(\.(?:o|a|so(?:\.\d+)*|cubin|fatbin)\z)");
-    const bool is_named = source == Source::named;
-    if ((!is_named && of_cmake.found_in(file.native())) || !seen_.insert(real_path(file)).second)
-      return;
-    notify_.progress("reading " + file.string());
-    guarded(file, file, [&] {
-      const std::string start = is_file(file) ? start_of(file) : "";
-      if (is_compiled(start)) return read_binary(file, file, file);
-      if (file.extension() == ".whl" || (is_named && start.starts_with("PK\3\4")))
-        return read_wheel(file);
-      if (file.filename() == "compile_commands.json" || (is_named && file.extension() == ".json"))
-        return read_database(file);
-      // A linker script may stand in for a shared library.
-      const bool is_script = contains(start, "INPUT") || start.starts_with("/*");
-      if (binary_name.found_in(file.native()) && !is_script)
-        throw Error("it is empty, damaged, or no ELF file");
-      if (is_named || file.extension() == ".log") read_log(file, source);
-    });
+    try {
+      if (!is_file(item.bytes)) return read_pipe(item);
+      read_by_content(item);
+    } catch (const std::runtime_error& error) {
+      AuditInput input{item.file()};
+      input.file.problem = error.what();
+      use_(std::move(input));
+    }
   }
-
-  AuditInputs result;
 
  private:
-  void guarded(const std::string& name, const fs::path& path, const std::function<void()>& read) {
-    try {
-      read();
-    } catch (const std::runtime_error& error) {
-      result.inputs.push_back({{.name = name, .path = path, .problem = error.what()}});
-    }
+  void pass_over(const Item& item, Irrelevance why) {
+    use_({.file = item.file(), .if_clean = why});
   }
 
-  void read_binary(const fs::path& content, const std::string& name, const fs::path& path) {
-    std::vector<CompiledFile> parts = read_compiled(content, name, wanted_);
-    std::erase_if(
-        parts, [](const CompiledFile& part) { return part.units.empty() && part.symbols.empty(); });
-    if (parts.empty()) {
-      ++result.without_cuda;
-      return;
+  void read_pipe(Item item) {
+    const Scratch scratch;
+    write_file(scratch.path() / "piped", read_file(item.bytes, largest_text));
+    item.bytes = scratch.path() / "piped";
+    read_by_content(item);
+  }
+
+  void read_by_content(const Item& item) {
+    static const Pattern binary_name(R"(\.(?:o|a|so(?:\.\d+)*|cubin|fatbin|ptx|whl|conda|zip)\z)");
+    if (!item.is_named && is_probe_name(item.own_name))
+      return pass_over(item, Irrelevance::not_of_a_build);
+    const std::string start = start_of(item.bytes);
+    const Content content = content_of(start);
+    if (content == Content::compiled) return read_binary(item);
+    if (content == Content::archive) return read_archive(item);
+    if (content == Content::foreign)
+      throw Error("it is {}, which curepro does not read", foreign_kind(start));
+    if (binary_name.found_in(item.own_name.native())) {
+      // A linker script may stand in for a shared library.
+      if (!contains(start, "INPUT") && !start.starts_with("/*"))
+        throw Error("it is empty or damaged, or not what its name says");
+      return pass_over(item, Irrelevance::no_cuda_code);
     }
-    AuditInput input{
-        .file = {name, path}, .first_binary = result.binaries.size(), .binary_count = parts.size()};
+    if (is_source_text(item.own_name, start)) {
+      if (item.is_named) throw Error("it is a source; name what was built, or a compile database");
+      return pass_over(item, Irrelevance::not_of_a_build);
+    }
+    if (item.is_called_log() || (content == Content::text && !is_document_name(item.own_name)))
+      return read_text(item, start);
+    pass_over(item, Irrelevance::not_of_a_build);
+  }
+
+  void read_binary(const Item& item) {
+    notify_.progress("reading " + item.name);
+    AuditInput input{.file = item.file(),
+                     .binaries = read_compiled(item.bytes, item.name, wanted_)};
+    std::erase_if(input.binaries,
+                  [](auto& part) { return part.units.empty() && part.symbols.empty(); });
+    if (input.binaries.empty()) return pass_over(item, Irrelevance::no_cuda_code);
     std::set<std::string> archs;
-    for (const CompiledFile& part : parts) {
+    for (const CompiledFile& part : input.binaries) {
       if (!part.units.empty() && !part.has_local_symbols)
         input.file.problem = "it is stripped, so what shows in its symbols cannot be told";
+      const bool has_code = any_of(part.units, std::mem_fn(&DeviceUnit::has_code));
       for (const DeviceUnit& unit : part.units) {
         for (const Version& toolkit : unit.toolkits) add_once(input.toolkits, toolkit);
-        if (unit.has_code || !any_of(part.units, std::mem_fn(&DeviceUnit::has_code)))
-          archs.insert(unit.archs.begin(), unit.archs.end());
+        if (unit.has_code || !has_code) archs.insert(unit.archs.begin(), unit.archs.end());
       }
     }
     input.file.archs.assign(archs.begin(), archs.end());
-    result.inputs.push_back(std::move(input));
-    std::ranges::move(parts, std::back_inserter(result.binaries));
+    use_(std::move(input));
   }
 
-  void read_wheel(const fs::path& wheel) {
+  void read_archive(const Item& archive) {
+    if (archive.depth == deepest_archive)
+      throw Error("archives in archives are only read {} deep", deepest_archive);
+    notify_.progress("reading " + archive.name);
+    if (archive.depth == 0) budget_ = archive_budget;
     const Scratch scratch;
     const fs::path unpacked = scratch.path() / "entry";
-    for_each_zip_entry(wheel, unpacked, wheel_limits, is_compiled, [&](const std::string& entry) {
-      const std::string name = fmt::format("{}({})", wheel.string(), entry);
-      notify_.progress("reading " + name);
-      guarded(name, wheel, [&] { read_binary(unpacked, name, wheel); });
-    });
-  }
-
-  void read_database(const fs::path& database) {
-    AuditInput input{.file = {database, database}};
-    std::set<std::string> compilers;
-    std::set<std::string> archs;
-    Strings unread;
-    for (const DatabaseEntry& entry : read_compile_commands(database)) {
-      try {
-        const ToolCall call = entry.call();
-        for (CudaCall& found : cuda_calls_in(call)) {
-          // Kokkos's launcher does not show, and nvcc's flags give it away.
-          const bool is_wrapped =
-              call.is_nvcc_wrapper() ||
-              (!call.is_nvcc() && has(found.defines, "KOKKOS_DEPENDENCE") && !found.archs.empty());
-          if (found.source.filename() != entry.source.filename() ||
-              (!call.is_nvcc() && !is_wrapped))
-            continue;
-          if (is_wrapped) found.flags.emplace_back("-x=cu");
-          if (!is_file(found.source)) unread.push_back(found.source);
-          const auto toolkit = compilers.insert(call.program).second
-                                   ? toolkit_of_entry(call, database)
-                                   : std::nullopt;
-          if (toolkit) add_once(input.toolkits, *toolkit);
-          archs.insert(found.archs.begin(), found.archs.end());
-          input.calls.push_back(std::move(found));
-        }
-      } catch (const Error& error) {
-        if (contains(join(entry.words, " "), "nvcc"))
-          unread.push_back(fmt::format("{} ({})", entry.source.string(), error.what()));
+    bool is_empty = true;
+    for_each_entry(archive.bytes, unpacked, budget_, bytes_needed, [&](const std::string& entry) {
+      is_empty = false;
+      if (entry.empty()) {
+        read({archive.name, fs::path(archive.own_name).replace_extension(), archive.on_disk,
+              unpacked, archive.is_named, archive.depth + 1});
+      } else {
+        read({fmt::format("{}({})", archive.name, entry), entry, archive.on_disk, unpacked, false,
+              archive.depth + 1});
       }
-    }
-    if (input.calls.empty() && unread.empty()) throw Error("nvcc compiles none of its entries");
-    if (!unread.empty())
-      input.file.problem =
-          fmt::format("{} of its sources cannot be read, such as {}", unread.size(), unread[0]);
-    input.file.archs.assign(archs.begin(), archs.end());
-    result.inputs.push_back(std::move(input));
+    });
+    if (is_empty && archive.is_named) throw Error("it is empty");
+    if (is_empty) pass_over(archive, Irrelevance::not_of_a_build);
   }
 
-  void read_log(const fs::path& file, Source source) {
-    const bool is_piped = file == "-";
-    const std::string text = read_file(is_piped ? "/dev/stdin" : file, largest_log);
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
-        std::ranges::count(text.substr(0, KiB), '\0') > 8)
+  void read_text(const Item& item, std::string_view start) {
+    if (fs::file_size(item.bytes) > largest_text)
+      throw Error("it is larger than the limit of {} for text", format_size(largest_text));
+    const std::string text = read_file(item.bytes);
+    if (!is_utf8(text))
       throw Error(
-          "it is UTF-16, compressed, or of a kind that curepro does not read; a log has to be "
-          "UTF-8");
-    AuditInput input{
-        .file = {is_piped ? "standard input" : file.string(), file},
-        .log = read_build_log(text, {fs::absolute(file).parent_path(), fs::current_path()})};
-    if (!input.log->is_of_cuda && source == Source::found) return;
-    if (!input.log->is_of_cuda) input.file.problem = "nothing in it is from a CUDA build";
-    input.toolkits = input.log->toolkits;
-    result.inputs.push_back(std::move(input));
+          "it is not UTF-8 text, nor of another kind that curepro reads; convert a log "
+          "that is in UTF-16 or Latin-1");
+    const bool is_piped = item.on_disk == "-" || !is_file(item.on_disk);
+    const fs::path folder = is_piped ? fs::current_path() : real_path(item.on_disk).parent_path();
+    if (item.own_name.filename() == "compile_commands.json" ||
+        (is_json(start) && contains(text, "\"directory\"") && contains(text, "\"file\"") &&
+         text.find('[') < text.find('{')))
+      return read_database(text, item.file(), folder, use_);
+    if (!is_json(start)) return read_log(item, text, folder);
+    if (item.is_called_log()) throw Error("it is JSON, and no compile database");
+    pass_over(item, Irrelevance::not_of_a_build);
+  }
+
+  void read_log(const Item& item, const std::string& text, const fs::path& folder) {
+    static const Pattern shows_a_build(
+        R"(Building CUDA |CUDA compiler identification|^ptxas |^(?:\[.*?\] )?\S*nvcc(?:_wrapper)? +-)");
+    AuditInput input{.file = item.file(),
+                     .log = read_build_log(text, {folder, fs::current_path()})};
+    const BuildLog& log = *input.log;
+    if (!log.is_of_cuda && !item.is_called_log())
+      return pass_over(item, Irrelevance::not_of_a_build);
+    if (!log.is_of_cuda && item.is_named) {
+      input.file.problem = "nothing in it is from a CUDA build";
+    } else if (!log.is_of_cuda) {
+      input.if_clean = Irrelevance::no_cuda_code;
+    } else if (!item.is_called_log() && !shows_a_build.found_in(log.text)) {
+      input.if_clean = Irrelevance::not_of_a_build;
+    }
+    input.toolkits = log.toolkits;
+    use_(std::move(input));
   }
 
   const SymbolFilter& wanted_;
   const Notify& notify_;
-  std::set<fs::path> seen_;
+  const OnInput& use_;
+  UnpackBudget budget_ = archive_budget;  ///< of the outermost archive that is being read
 };
 
 }  // namespace
 
-AuditInputs read_audit_inputs(const Strings& paths, const SymbolFilter& wanted,
-                              const Notify& notify) {
-  std::vector<Paths> files;
-  for (const std::string& path : paths)
-    files.push_back(is_folder(path) ? files_below({path}).found : Paths{path});
-  InputReader reader(wanted, notify);
-  for (size_t i = 0; i < paths.size(); ++i) {
-    for (const fs::path& file : files[i])
-      reader.read(file,
-                  is_folder(paths[i]) ? InputReader::Source::found : InputReader::Source::named);
-  }
-  return std::move(reader.result);
+Paths read_audit_inputs(const Strings& paths, const SymbolFilter& wanted, const Notify& notify,
+                        const OnInput& use) {
+  Paths tops(paths.begin(), paths.end());
+  const bool reads_standard_input = std::erase(tops, "-") > 0;
+  const FoundFiles files = files_below(tops);
+  InputReader reader(wanted, notify, use);
+  if (reads_standard_input) reader.read({"standard input", "", "-", "/dev/stdin", true});
+  for (const fs::path& file : files.named) reader.read({file, file, file, file, true});
+  for (const fs::path& file : files.found) reader.read({file, file, file, file});
+  for (const auto& [path, reason] : files.unreadable)
+    use({{.name = path, .path = path, .problem = reason}});
+  return files.hidden;
 }
 
 }  // namespace curepro

@@ -7,25 +7,25 @@
 
 namespace curepro {
 
-/// One file that was given or found, as far as it could be read.
+/// One file or one entry of a compile database, as far as it could be read. It has binaries, a call
+/// or a log, or else a problem.
 struct AuditInput {
   AuditedFile file;
-  std::vector<Version> toolkits;  ///< builds, releases or series
-  size_t first_binary = 0;        ///< its own among AuditInputs::binaries
-  size_t binary_count = 0;
-  std::vector<CudaCall> calls;  ///< of a compile database
-  std::optional<BuildLog> log;
-};
-
-struct AuditInputs {
-  std::vector<AuditInput> inputs;
+  std::vector<Version> toolkits;  ///< the builds, releases or series that it tells of itself
   std::vector<CompiledFile> binaries;
-  size_t without_cuda = 0;
+  std::optional<CudaCall> call;
+  std::optional<BuildLog> log;
+  /// If there is one, the input only counts where something is found in it.
+  std::optional<Irrelevance> if_clean;
 };
 
-/// Reads binaries, wheels, compile databases, logs and folders of those; "-" is a log on standard
-/// input. It never runs or loads any. Throws Error only for a path that is not there.
-AuditInputs read_audit_inputs(const Strings& paths, const SymbolFilter& wanted,
-                              const Notify& notify);
+/// Gets each input once, and need not keep it.
+using OnInput = std::function<void(AuditInput)>;
+
+/// Reads all that is at `paths` or in the folders and archives there; "-" is standard input. It
+/// never runs or loads any of it. Returns the hidden folders, which it does not enter. Throws Error
+/// only for a path that is not there.
+Paths read_audit_inputs(const Strings& paths, const SymbolFilter& wanted, const Notify& notify,
+                        const OnInput& use);
 
 }  // namespace curepro

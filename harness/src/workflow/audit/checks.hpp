@@ -7,31 +7,35 @@ namespace curepro {
 
 // The named checks of detectors.
 
+/// A bug's trigger that takes several units.
 struct Hazard {
-  Strings files;
+  std::vector<size_t> places;  ///< of the files, among those that were checked
   std::string why;
   bool is_doubtful = false;
 };
 
-/// Each set of the files that may end up in one process. Objects are never in a set with what may
-/// have been linked from them, and a copy of a file is left out.
-std::vector<std::vector<const CompiledFile*>> programs_among(
-    const std::vector<CompiledFile>& files);
-
-/// Whether `lambda_hazard` needs the symbol.
+/// Whether `lambda_hazards` needs the symbol.
 bool is_of_lambda(std::string_view symbol);
 
-/// An extended lambda whose function pointers exist once for each unit, while the code that reads
-/// them exists fewer times.
-std::optional<Hazard> lambda_hazard(const std::vector<const CompiledFile*>& program);
+/// Extended lambdas whose function pointers exist once for each unit, while the code that reads
+/// them exists fewer times, in files that may end up in one process.
+std::vector<Hazard> lambda_hazards(const std::vector<CompiledFile>& files);
 
-/// Units that use Thrust, were built for different architectures, and are or will be linked into
-/// one file. Compile commands do not show the link, so it is doubtful if only one is for a library.
-std::optional<Hazard> thrust_hazard(const std::vector<const CompiledFile*>& program);
-std::optional<Hazard> thrust_hazard(const std::vector<CudaCall>& calls, const VersionPoint& version,
-                                    SourceReader& sources);
+/// Units that use Thrust, have different lists of architectures, and are or will be linked into one
+/// file.
+std::vector<Hazard> thrust_hazards(const std::vector<CompiledFile>& files);
 
-/// The numbers of its architectures, for machine code and PTX alike.
-std::set<std::string> arch_numbers(const DeviceUnit& unit);
+/// One unit that uses Thrust.
+struct ThrustUse {
+  size_t place = 0;
+  std::set<std::string> arch_list;  ///< what __CUDA_ARCH_LIST__ is made of
+  bool defines_main = false;
+  bool is_for_library = false;
+};
+std::optional<ThrustUse> thrust_use(size_t place, const CudaCall& call,
+                                    const std::vector<Version>& toolkits, SourceReader& sources);
+
+/// Compile commands do not show the link, so it is doubtful if only one is for a library.
+std::optional<Hazard> thrust_hazard(const std::vector<ThrustUse>& compiles);
 
 }  // namespace curepro

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/case.hpp"
+#include "judge/first_fix.hpp"
+#include "util/coverage.hpp"
 
 namespace curepro {
 
@@ -14,28 +15,41 @@ struct Names<Level> {
 struct AuditFinding {
   Subject row;
   Level level = Level::possible;
-  Strings files;
+  Strings files;       ///< none if only the version fits
+  Strings on_disk;     ///< those or their archives; else one file that tells the version
   std::string detail;  ///< the symbol, flag or line
   std::string cuda;    ///< empty if that is not known
-  std::optional<std::string> fixed_in;
+  std::optional<FirstFix> fix;
   bool accepted = false;
 };
 
-/// One file that has to do with CUDA, or may have.
+/// One file that has to do with CUDA, or may have. The source of each entry of a compile database
+/// counts as one.
 struct AuditedFile {
   std::string name;
-  fs::path path;  ///< of the file on disk, which may be the wheel that holds it
+  fs::path path;    ///< of the file on disk: itself, or the archive or database that it is in
+  fs::path source;  ///< of a database's entry
   Strings toolkits;
   Strings archs;
-  std::string problem;  ///< why not all could be told; empty if it could
-  bool accepted = false;
+  std::string problem;     ///< why not all could be told; empty if it could
+  std::string quote;       ///< the error that the problem is about
+  bool is_judged = false;  ///< at least in part
+  bool has_bug = false;    ///< seen or exposed, and not accepted
+  bool accepted = false;   ///< its problem is
 };
+
+/// Why a file could not have changed the answer.
+enum class Irrelevance { no_cuda_code, not_of_a_build };
 
 struct AuditReport {
   std::vector<AuditedFile> files;
-  size_t without_cuda = 0;  ///< the other binaries
+  std::map<Irrelevance, size_t> others;  ///< how many
+  Strings hidden_folders;
   Strings warnings;
   std::vector<AuditFinding> findings;  ///< the sure ones first, and among those the worst
+
+  /// Of the files, the others and the hidden folders.
+  Coverage coverage() const;
 };
 
 }  // namespace curepro

@@ -1,0 +1,50 @@
+#include "workflow/audit/symbols.hpp"
+
+#include "workflow/audit/checks.hpp"
+
+namespace curepro {
+namespace {
+
+std::string matching_symbol(const Pattern& pattern, const CompiledFile& file) {
+  const std::string name = leading_name(pattern.source());
+  for (const Symbol& symbol : file.symbols) {
+    if (!contains(symbol.name, name)) continue;
+    if (const std::string text = demangled(symbol.name); pattern.found_in(text))
+      return shorten(text, 400);
+  }
+  return "";
+}
+
+}  // namespace
+
+SymbolFilter symbols_needed(const Subjects& known) {
+  // Most symbols are never demangled: a mangled name has each of its parts behind its length.
+  Strings mangled{R"(\b\B)"};
+  for (const Subject& row : known) {
+    for (const Detector& detector : row.owner->detectors) {
+      for (const Pattern& pattern : detector.symbols) {
+        const std::string name = leading_name(pattern.source());
+        add_once(mangled, fmt::format(R"({0}{1}|\A{1}\z)", name.size(), name));
+      }
+    }
+  }
+  return [named = Pattern(join(mangled, "|"))](std::string_view symbol) {
+    return is_of_lambda(symbol) || named.found_in(symbol);
+  };
+}
+
+std::optional<std::string> symbol_fitting(const Detector& detector, const CompiledFile& file) {
+  const auto has_arch = [&](const DeviceUnit& unit) {
+    return any_of(detector.archs, [&](auto& arch) { return unit.arch_numbers().contains(arch); });
+  };
+  if (!detector.archs.empty() && !any_of(file.units, has_arch)) return std::nullopt;
+  std::string first;
+  for (const Pattern& pattern : detector.symbols) {
+    const std::string symbol = matching_symbol(pattern, file);
+    if (symbol.empty()) return std::nullopt;
+    if (first.empty()) first = symbol;
+  }
+  return first;
+}
+
+}  // namespace curepro
