@@ -67,11 +67,14 @@ std::string translated_comparison(const CMakeWords& test, const CMakeVariables& 
                                                         {"EQUAL", "=="},
                                                         {"LESS_EQUAL", "<="},
                                                         {"GREATER_EQUAL", ">="}};
+  static const Pattern has_number(R"((?:\A|[^[-])\d|\[(?:[1-9]|0-[0-8]|0\d)|\$\{)");
   if (compiler_asked_for(test) == "NVIDIA") return "__is_nvcc";
   const auto left = version_in(test[0], variables, is_nvcc);
   const auto right = version_in(test[2], variables, is_nvcc);
-  // A comparison with "" asks whether the variable is set.
-  if ((!left && !right) || test[0].text.empty() || test[2].text.empty()) return "unknown";
+  // A comparison with "" asks whether the variable is set, and such a pattern takes it apart.
+  const bool asks_no_number = test[0].text.empty() || test[2].text.empty() ||
+                              (test[1].is("MATCHES") && !has_number.found_in(test[2].text));
+  if ((!left && !right) || asks_no_number) return "unknown";
   const auto sign = signs.find(replace_all(test[1].text, "VERSION_", ""));
   const bool as_real_number = !test[1].text.starts_with("VERSION_");
   const std::string first = scaled(left, test[0].text, as_real_number);

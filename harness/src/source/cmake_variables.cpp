@@ -47,8 +47,12 @@ size_t output_of(const std::string& command, const CMakeWords& words) {
 void CMakeVariables::collect(const SourceLines& commands) {
   static const Pattern of_numbers(R"(\A(?:\$\{\w+\}|[\d.])+\z)");
   for (const SourceLine& command : commands) {
-    if (!has(std::array{"set", "math", "string", "list"}, command.directive)) continue;
     const CMakeWords words = cmake_words(command.text);
+    const bool has_parameters = has(std::array{"function", "macro", "foreach"}, command.directive);
+    for (size_t i = 0; i < words.size(); ++i) {
+      if (has_parameters || (i > 0 && words[i - 1].is("OUTPUT_VARIABLE")))
+        note(words[i].text, std::nullopt);
+    }
     const size_t output = output_of(command.directive, words);
     if (output >= words.size()) continue;
     std::optional<CMakeVersion> version;

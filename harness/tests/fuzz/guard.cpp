@@ -1,4 +1,5 @@
 #include "fuzz/fuzz.hpp"
+#include "source/macros.hpp"
 #include "source/tokens.hpp"
 #include "workflow/guards/guard_status.hpp"
 
@@ -14,13 +15,13 @@ void check_spans(const Expression& test) {
 }
 
 /// No supported release contradicts a dead guard, and `holds_for` is a range.
-void check_status(const Expanded& condition) {
+void check_status(const Expression& condition) {
   static const Moments supported = moments_in(Range(">=12.0"));
   Guard guard;
   judge_guard(condition, {}, supported, Notation::plain, guard);
   for (size_t i = 0; i < supported.size(); ++i) {
     if (!supported[i]) continue;
-    const Truth truth = condition.expression.truth(timeline()[i].facts);
+    const Truth truth = condition.truth(timeline()[i].facts);
     require_that(guard.status != GuardStatus::never || truth == Truth::no);
     require_that(guard.status != GuardStatus::always || truth == Truth::yes);
   }
@@ -41,7 +42,7 @@ void fuzz_one(const std::string& input) {
     const auto condition = unless_refused([&] { return macros.condition(line.text); });
     if (!condition) continue;
     check_spans(condition->expression);
-    if (condition->expression.uses_version()) check_status(*condition);
+    if (condition->expression.uses_version()) check_status(condition->expression);
   }
 }
 

@@ -28,6 +28,11 @@ struct Guard {
   bool misses_bug = false;  ///< the cited bug is in a supported release where it is off
   bool accepted = false;
 
+  void make_unknown(std::string why) {
+    status = GuardStatus::unknown;
+    version_is_moot = false;
+    detail = std::move(why);
+  }
   bool is_finding() const {
     return misses_bug || version_is_moot || status == GuardStatus::miswritten;
   }

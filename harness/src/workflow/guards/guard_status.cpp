@@ -91,12 +91,6 @@ Moments in_both(Moments moments, const Moments& others) {
   return moments;
 }
 
-void make_unknown(Guard& guard, std::string why) {
-  guard.status = GuardStatus::unknown;
-  guard.version_is_moot = false;
-  guard.detail = std::move(why);
-}
-
 /// A guard that nvcc never asks about the version may still be live for clang or a host compiler.
 void judge_status(const Expression& condition, const Reach& reach, const Moments& supported,
                   Guard& guard) {
@@ -107,15 +101,19 @@ void judge_status(const Expression& condition, const Reach& reach, const Moments
     judge_over(condition, by_nvcc, Builder::nvcc, guard);
     if (guard.version_is_moot && has(by_others, true))
       judge_over(condition, by_others, Builder::another, for_others);
-    if (for_others.status != GuardStatus::live) return;
-    guard = for_others;
-    guard.detail = "its answer changes only for a compiler other than nvcc";
+    if (for_others.status == GuardStatus::live) {
+      guard = for_others;
+      guard.detail = "its answer changes only for a compiler other than nvcc";
+    } else if (for_others.version_is_moot && for_others.status != guard.status &&
+               guard.detail.empty()) {
+      guard.detail = "other compilers may take the other branch, so keep a test for nvcc";
+    }
   } else if (has(by_others, true)) {
     judge_over(condition, by_others, Builder::another, guard);
     guard.detail = "only a compiler other than nvcc reaches it";
     // It is what that compiler takes, and so has to stay.
     if (guard.status == GuardStatus::always && condition.uses(Fact::is_nvcc))
-      make_unknown(guard, guard.detail);
+      guard.make_unknown(guard.detail);
   } else {
     guard.status = GuardStatus::never;
     guard.version_is_moot = true;
@@ -166,17 +164,16 @@ Expression version_part(const Expression& condition) {
   return kept.operands.size() == condition.operands.size() ? kept : kept.operands[0];
 }
 
-void judge_guard(const Expanded& condition, const Reach& reach, const Moments& supported,
+void judge_guard(const Expression& condition, const Reach& reach, const Moments& supported,
                  Notation notation, Guard& guard) {
-  const Expression test = version_part(condition.expression);
-  guard.holds_for = range_of_condition(condition.expression, test);
+  const Expression test = version_part(condition);
+  guard.holds_for = range_of_condition(condition, test);
   guard.detail = mistake_in(test, reach.by_nvcc, notation);
   if (guard.detail.empty()) {
-    judge_status(condition.expression, reach, supported, guard);
+    judge_status(condition, reach, supported, guard);
   } else {
     guard.status = GuardStatus::miswritten;
   }
-  if (guard.is_finding() && !condition.doubt.empty()) make_unknown(guard, condition.doubt);
 }
 
 }  // namespace curepro

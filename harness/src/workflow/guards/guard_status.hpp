@@ -1,6 +1,5 @@
 #pragma once
 
-#include "source/macros.hpp"
 #include "workflow/guards/guard.hpp"
 #include "workflow/guards/mistakes.hpp"
 
@@ -18,9 +17,8 @@ struct Reach {
 /// What is left of its &&, || and ! without the operands that test no version. It has to use one.
 Expression version_part(const Expression& condition);
 
-/// Fills in the statuses, the range and the detail. A guard is dead or miswritten only if that is
-/// certain, and so not if the condition has a doubt.
-void judge_guard(const Expanded& condition, const Reach& reach, const Moments& supported,
+/// Fills in the statuses, the range and the detail. A guard is dead only if that is certain.
+void judge_guard(const Expression& condition, const Reach& reach, const Moments& supported,
                  Notation notation, Guard& guard);
 
 }  // namespace curepro

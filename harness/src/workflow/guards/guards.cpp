@@ -43,45 +43,59 @@ class FileScanner {
   std::pair<Place, Place> examine(size_t index, const Place& place) {
     const SourceLine& line = file_.directives[index];
     std::pair after(place, place);
-    if (line.directive != "if" && line.directive != "elif") return after;
     const bool may_ask_compiler =
         file_.is_cmake || contains(line.text, "__NVCC__") || contains(line.text, "__CUDACC__");
+    if (line.directive != "if" && line.directive != "elif") return after;
     if (!may_ask_compiler && !names_version(line)) return after;
-    Guard guard{file_.path, line.number, join(split(line.text, " \t\n"), " ")};
     try {
-      Expanded condition;
-      if (file_.is_cmake) {
-        const CMakeCondition written(line.text);
-        after.first.is_nvcc = written.nvcc_where(true, place.is_nvcc);
-        after.second.is_nvcc = written.nvcc_where(false, place.is_nvcc);
-        condition = {written.expression(variables_, place.is_nvcc)};
-      } else {
-        condition = macros().condition(line.text);
-      }
+      const Expanded condition =
+          file_.is_cmake ? cmake_condition(line, after) : macros().condition(line.text);
       const Expression& test = condition.expression;
-      if (!test.uses_version()) {
-        if (test.uses(Fact::is_nvcc) && !test.uses(Fact::uses_cuda)) narrow(after, test);
-        return after;
-      }
-      judge_guard(condition, place.reach, rules_.supported,
-                  file_.is_cmake ? Notation::dotted : Notation::plain, guard);
-      const bool lacks_macro = !file_.is_cmake && judge_without_missing_macro(line, guard);
-      if (!lacks_macro && condition.doubt.empty()) narrow(after, test);
-      if (guard.status == GuardStatus::never && guard.detail.empty() && is_refusal(index + 1))
-        guard.detail = "it refuses releases that you do not support, so you may want to keep it";
-      if (const Subject* row = rules_.citations.cited_in(comments_around(line)))
-        compare_with_case(version_part(test), *row, rules_.range, guard);
+      const bool is_exact = test.uses_version()
+                                ? add_guard(index, condition, place.reach)
+                                : test.uses(Fact::is_nvcc) && !test.uses(Fact::uses_cuda);
+      if (is_exact) std::tie(after.first.reach, after.second.reach) = place.reach.split_by(test);
     } catch (const Error& error) {
       if (!names_version(line)) return after;
-      guard = {guard.file, guard.line, guard.text};
-      guard.detail = fmt::format("it cannot be evaluated: {}", error.what());
+      guards_.push_back(unknown_guard(line));
+      guards_.back().detail = fmt::format("it cannot be evaluated: {}", error.what());
     }
-    guards_.push_back(std::move(guard));
     return after;
   }
 
-  static void narrow(std::pair<Place, Place>& places, const Expression& condition) {
-    std::tie(places.first.reach, places.second.reach) = places.first.reach.split_by(condition);
+  /// Also notes in the two `places` what it says about the compiler.
+  Expanded cmake_condition(const SourceLine& line, std::pair<Place, Place>& places) const {
+    const CMakeCondition written(line.text);
+    const Truth is_nvcc = places.first.is_nvcc;
+    places.first.is_nvcc = written.nvcc_where(true, is_nvcc);
+    places.second.is_nvcc = written.nvcc_where(false, is_nvcc);
+    return {written.expression(variables_, is_nvcc)};
+  }
+
+  Guard unknown_guard(const SourceLine& line) const {
+    return {file_.path, line.number, join(split(line.text, " \t\n"), " ")};
+  }
+
+  /// Says whether the condition surely means what it was taken for.
+  bool add_guard(size_t index, const Expanded& condition, const Reach& reach) {
+    const SourceLine& line = file_.directives[index];
+    const Expression& test = condition.expression;
+    Guard guard = unknown_guard(line);
+    const bool lacks_macro = judge_without_missing_macro(line, guard);
+    const bool may_be_other_cccl = test.uses_cccl() && project_.has_own_cccl();
+    if (!lacks_macro) {
+      judge_guard(test, reach, rules_.supported,
+                  file_.is_cmake ? Notation::dotted : Notation::plain, guard);
+      if (guard.is_finding() && !condition.doubt.empty()) guard.make_unknown(condition.doubt);
+      if (guard.version_is_moot && may_be_other_cccl)
+        guard.make_unknown("the project seems to bring a CCCL of its own");
+      if (guard.status == GuardStatus::never && is_refusal(index + 1))
+        guard.detail = "it refuses releases that you do not support, so you may want to keep it";
+      if (const Subject* row = rules_.citations.cited_in(comments_around(line)))
+        compare_with_case(version_part(test), *row, rules_.range, guard);
+    }
+    guards_.push_back(std::move(guard));
+    return !lacks_macro && !may_be_other_cccl && condition.doubt.empty();
   }
 
   const Macros& macros() {
@@ -92,20 +106,23 @@ class FileScanner {
     return *macros_;
   }
 
-  /// Overrules the status if the guard tests a macro that the file lacks, and says whether it did.
+  /// Judges the guard if it tests a macro that the file lacks there, and says whether it did.
   bool judge_without_missing_macro(const SourceLine& line, Guard& guard) {
     if (missing_.empty()) return false;
     Macros as_compiled(&macros());
-    for (const auto& [name, header] : missing_) {
+    Strings remarks;
+    for (const auto& [name, header, until_line] : missing_) {
+      if (line.number > until_line) continue;
       Macro macro = Macro::undefined();
-      macro.doubt = fmt::format("{} counts as 0 here, since nothing includes {}", name, header);
+      macro.doubt =
+          fmt::format("{} counts as 0 here, since {} is not included before", name, header);
+      remarks.push_back(macro.doubt);
       as_compiled.define(name, macro);
     }
-    const auto [expression, why] = as_compiled.condition(line.text);
-    if (!contains(why, "counts as 0")) return false;
+    const auto [expression, remark] = as_compiled.condition(line.text);
+    if (!has(remarks, remark)) return false;
+    guard.detail = remark;
     const Truth truth = expression.truth(nvcc_facts({}));
-    guard = {guard.file, guard.line, guard.text};
-    guard.detail = why;
     if (truth == Truth::unknown) return true;
     guard.status = truth == Truth::yes ? GuardStatus::always : GuardStatus::never;
     guard.holds_for = truth == Truth::yes ? "*" : "none";
@@ -157,7 +174,7 @@ class FileScanner {
   const GuardRules& rules_;
   CMakeVariables variables_;
   std::optional<Macros> macros_;
-  std::map<std::string, std::string> missing_;
+  std::vector<MissingMacro> missing_;
   Strings written_;
   std::set<int> has_code_;  ///< the lines that start or end some
   std::vector<Guard> guards_;

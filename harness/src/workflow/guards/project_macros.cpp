@@ -63,15 +63,6 @@ void ProjectMacros::settle() {
   for (const auto& [name, definitions] : in_headers_) {
     if (!toolkit_macros().contains(name)) shared_.define(name, meaning_of(name, definitions));
   }
-  if (!has_own_cccl_ && !defines("THRUST_VERSION") && !defines("CUB_VERSION") &&
-      !defines("CCCL_VERSION"))
-    return;
-  for (const std::string& name : toolkit_macros()) {
-    if (!shared_.condition(name).expression.uses_cccl()) continue;
-    Macro macro = *shared_.find(name);
-    macro.doubt = "the project seems to bring a CCCL of its own";
-    shared_.define(name, macro);
-  }
 }
 
 bool ProjectMacros::is_version(const std::string& name) const {

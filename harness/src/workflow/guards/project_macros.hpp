@@ -15,12 +15,11 @@ class ProjectMacros {
  public:
   /// Takes the directives of a source or header.
   void collect(const fs::path& file, const SourceLines& directives);
-  /// The project brings a CCCL of its own, so that a toolkit does not tell which one it uses.
-  void doubt_cccl() { has_own_cccl_ = true; }
   /// Call it after the last `collect`.
   void settle();
 
   bool may_test_version(std::string_view condition) const;
+  /// Whether the project itself defines this macro of the toolkit's.
   bool defines(const std::string& name) const { return redefined_.contains(name); }
   /// The file's own on top of those of all headers. It must not outlast this object.
   Macros of(const SourceLines& directives) const;
@@ -43,7 +42,6 @@ class ProjectMacros {
   std::map<std::string, std::set<std::string>> users_;  ///< the macros whose bodies have a name
   std::set<std::string> versions_;                      ///< those that are made of a version
   std::set<std::string> redefined_;                     ///< the toolkit's that the project defines
-  bool has_own_cccl_ = false;
   Macros shared_;
 };
 

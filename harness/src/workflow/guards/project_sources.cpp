@@ -1,5 +1,7 @@
 #include "workflow/guards/project_sources.hpp"
 
+#include <climits>
+
 #include "util/error.hpp"
 #include "util/interrupt.hpp"
 #include "util/lists.hpp"
@@ -26,13 +28,6 @@ bool looks_like_code(const SourceLines& directives) {
   return any_of(directives, [](const SourceLine& line) {
     return line.directive == "endif" || line.directive == "pragma" || header_name_in(line);
   });
-}
-
-/// Whether it brings none of the version macros of cuda.h and CCCL.
-bool brings_no_version(const HeaderName& header) {
-  static const Pattern of_runtime(
-      R"(\A(?:cuda_(?:runtime|runtime_api|fp16|bf16)|device_launch_parameters)\.h\z)");
-  return is_standard_header(header.name) || of_runtime.found_in(header.name);
 }
 
 }  // namespace
@@ -75,11 +70,12 @@ void ProjectSources::add(const fs::path& file, bool is_named) {
     note_commands(read.directives);
   } else {
     macros_.collect(file, read.directives);
+    file_names_.insert(file.filename());
     by_real_name_[HeaderFinder::on_disk(file)] = files_.size();
     for (const SourceLine& line : read.directives) {
       const auto header = header_name_in(line);
       if (header && is_compiled_alone(header->name))
-        included_names_.insert(fs::path(header->name).filename());
+        included_sources_.insert(fs::path(header->name).filename());
     }
   }
   files_.push_back(std::move(read));
@@ -87,46 +83,63 @@ void ProjectSources::add(const fs::path& file, bool is_named) {
 
 void ProjectSources::note_commands(const SourceLines& commands) {
   static const Pattern fetches_cccl(
-      R"((?i)nvidia/(?:cccl|thrust|cub)\b|rapids_cpm_(?:cccl|thrust))");
+      R"((?i)nvidia/(?:cccl|thrust|cub)\b(?:[^/]|/archive|/releases|\z)|rapids_cpm_(?:cccl|thrust))");
   static const Pattern adds_macros(R"((?:CUDA|THRUST|CUB|CCCL)_VERSION=|-include\b|precompile_h)");
   variables_.collect(commands);
   for (const SourceLine& command : commands) {
     const std::string text = command.directive + " " + command.text;
-    if (fetches_cccl.found_in(text)) macros_.doubt_cccl();
+    fetches_cccl_ = fetches_cccl_ || fetches_cccl.found_in(text);
     build_adds_macros_ = build_adds_macros_ || adds_macros.found_in(text);
   }
 }
 
-std::map<std::string, std::string> ProjectSources::missing_macros(const ProjectFile& file) {
+bool ProjectSources::has_own_cccl() const {
+  return fetches_cccl_ || macros_.defines("THRUST_VERSION") || macros_.defines("CUB_VERSION") ||
+         macros_.defines("CCCL_VERSION");
+}
+
+// That is, none of the macros of cuda.h and CCCL. A project may have a math.h of its own.
+bool ProjectSources::brings_no_version(const std::string& header) const {
+  static const Pattern of_runtime(
+      R"(\A(?:cuda_(?:runtime|runtime_api|fp16|bf16)|device_launch_parameters)\.h\z)");
+  return (is_standard_header(header) || of_runtime.found_in(header)) &&
+         !file_names_.contains(header);
+}
+
+std::vector<MissingMacro> ProjectSources::missing_macros(const ProjectFile& file) {
   if (build_adds_macros_ || !is_compiled_alone(file.path) ||
-      included_names_.contains(file.path.filename()) || !any_of(file.directives, is_include))
+      included_sources_.contains(file.path.filename()) || !any_of(file.directives, is_include))
     return {};
-  bool is_all_known = true;
-  bool has_cuda_h = false;
+  const fs::path source = HeaderFinder::on_disk(file.path);
+  // These are lines of the source.
+  int current = 0;
+  int first_unknown = INT_MAX;
+  int first_cuda_h = INT_MAX;
   std::set<fs::path> entered;
   const auto enter = [&](const fs::path& path) -> const SourceLines* {
     const auto index = by_real_name_.find(path);
-    if (index == by_real_name_.end()) is_all_known = false;
-    if (!is_all_known || !entered.insert(path).second) return nullptr;
+    if (index == by_real_name_.end()) first_unknown = std::min(first_unknown, current);
+    if (first_unknown <= current || !entered.insert(path).second) return nullptr;
     return &files_[index->second].directives;
   };
   const auto visit = [&](const fs::path& from, const SourceLine& line) -> Paths {
-    if (!is_all_known || !is_include(line)) return {};
+    if (from == source) current = line.number;
+    if (first_unknown <= current || !is_include(line)) return {};
     const HeaderName header = header_name_in(line).value_or(HeaderName{});
-    const fs::path& own = finder_.find(header, from);
-    has_cuda_h = has_cuda_h || header.name == "cuda.h";
-    if (own.empty() && (header.name == "cuda.h" || brings_no_version(header))) return {};
-    return {own};
+    const fs::path& beside = finder_.find(header, from);
+    if (header.name == "cuda.h") first_cuda_h = std::min(first_cuda_h, current);
+    if (beside.empty() && (header.name == "cuda.h" || brings_no_version(header.name))) return {};
+    return {beside};
   };
-  IncludeWalk{enter, visit}.start_at(HeaderFinder::on_disk(file.path));
-  if (!is_all_known) return {};
-  std::map<std::string, std::string> missing;
+  IncludeWalk{enter, visit}.start_at(source);
+  std::vector<MissingMacro> missing;
   for (const std::string& name : toolkit_macros()) {
     if (macros_.defines(name)) continue;
-    if (name == "CUDA_VERSION" && !has_cuda_h) missing[name] = "cuda.h";
-    if (name.starts_with("THRUST_")) missing[name] = "thrust/version.h";
-    if (name.starts_with("CUB_")) missing[name] = "cub/version.cuh";
-    if (name.starts_with("CCCL_")) missing[name] = "cuda/std/version";
+    if (name == "CUDA_VERSION")
+      missing.push_back({name, "cuda.h", std::min(first_unknown, first_cuda_h)});
+    if (name.starts_with("THRUST_")) missing.push_back({name, "thrust/version.h", first_unknown});
+    if (name.starts_with("CUB_")) missing.push_back({name, "cub/version.cuh", first_unknown});
+    if (name.starts_with("CCCL_")) missing.push_back({name, "cuda/std/version", first_unknown});
   }
   return missing;
 }

@@ -81,6 +81,7 @@ TEST_F(JudgingGuards, EachSpellingGetsItsStatusAndRange) {
   for (const char* condition : {"defined(X) && MAJOR >= 11 && MINOR >= 6",
                                 "MAJOR >= 12 && MINOR >= 5", "!(MAJOR < 11 || MINOR < 3)"})
     EXPECT_TRUE(mentions_text(guard_for(condition).detail, "the minor number")) << condition;
+  EXPECT_TRUE(mentions_text(guard_for("MAJOR >= 11").detail, "keep a test for nvcc"));
   EXPECT_TRUE(mentions_text(guard_for("!CUDA_VERSION >= 11020").detail, "lacks parentheses"));
   EXPECT_TRUE(mentions_text(guard_for("11000 <= CUDA_VERSION < 12000").detail, "0 or 1"));
 }
@@ -131,17 +132,21 @@ TEST_F(JudgingGuards, AProjectsMacroMakesAGuardDeadOnlyIfItIsCertain) {
   EXPECT_EQ(with("#define USE_CUDA_GRAPHS 0", "USE_CUDA_GRAPHS && CUDA_VERSION >= 12040"), "live");
   EXPECT_EQ(with("#define CODE ${app:Version}", "CODE >= 7"), "");
   EXPECT_EQ(with("#define THRUST_VERSION 101700", "THRUST_VERSION < 200000"), "unknown");
+  EXPECT_EQ(with("#define THRUST_VERSION 101700", "THRUST_VERSION < 2007000"), "miswritten");
 }
 
 TEST_F(JudgingGuards, AMacroThatNothingBringsCountsAsZero) {
   const auto after = [&](const std::string& includes) {
-    return kinds({{"a.cu", {includes + "\n#if CUDA_VERSION >= 11080\n#endif\n"}},
-                  {"plain.h", {"#include <vector>\n#include <cuda_runtime.h>\n"}},
-                  {"driver.h", {"#include <cuda.h>\n"}}});
+    return kinds(
+        {{"a.cu", {includes + "\n#if CUDA_VERSION >= 11080\n#include <cuda_fp8.h>\n#endif\n"}},
+         {"inc/math.h", {"#include <cuda.h>\n"}},
+         {"plain.h", {"#include <vector>\n#include <cuda_runtime.h>\n"}},
+         {"driver.h", {"#include <cuda.h>\n"}}});
   };
   EXPECT_EQ(after("#include \"plain.h\""), "never");
   EXPECT_EQ(after("#include \"driver.h\""), "always");
   EXPECT_EQ(after("#include <other/library.h>"), "always");
+  EXPECT_EQ(after("#include <math.h>"), "always");
 }
 
 TEST_F(JudgingGuards, CMakeComparesVersionsInItsOwnWay) {
@@ -152,6 +157,7 @@ TEST_F(JudgingGuards, CMakeComparesVersionsInItsOwnWay) {
            {"CUDAToolkit_VERSION VERSION_LESS 12.2.2", "miswritten"},
            {"CUDAToolkit_VERSION LESS 11.10", "unknown"},
            {"CUDAToolkit_VERSION MATCHES \"^11\"", "unknown"},
+           {"CUDAToolkit_VERSION MATCHES \"^([0-9]+)\"", ""},
            {"\"${CUDAToolkit_VERSION}\" STREQUAL \"\"", ""},
            {"CUDA_VERSION GREATER 12.6 AND CUDA_VERSION LESS 13 OR X AND CUDA_VERSION LESS 9",
             "live"}})
@@ -184,6 +190,7 @@ TEST_F(JudgingGuards, ACMakeVariableIsFollowedOrUnknown) {
   EXPECT_EQ(after("set(MINE 0)\nset(MINE ${CUDAToolkit_VERSION})"), "unknown");
   EXPECT_EQ(after("string(REGEX MATCH \"^[0-9]+\" MINE \"${CUDAToolkit_VERSION}\")"), "unknown");
   EXPECT_EQ(after("set(MINE ${PROJECT_VERSION})"), "");
+  EXPECT_EQ(cmake_kinds("foreach(CUDA_VERSION 10.2 12.4)\nif(CUDA_VERSION LESS 11)"), "unknown");
   EXPECT_EQ(kinds({{"a.cmake", {"if(CUDA_VERSION LESS 118)"}},
                    {"b.cmake", {"string(REPLACE . \"\" CUDA_VERSION ${CUDAToolkit_VERSION})"}}}),
             "unknown");
