@@ -18,7 +18,7 @@ void add_line(std::string_view text, Spacing gap, Tokens& tokens) {
 
 // Each branch of a conditional starts from the same open brackets, and the last one counts.
 void pair_brackets(Tokens& tokens, size_t begin) {
-  const Branches branches(std::span(tokens).subspan(begin));
+  const Branches branches{std::span(tokens).subspan(begin)};
   std::vector<size_t> open;
   std::vector<std::vector<size_t>> open_at_start(branches.size());
   for (size_t at = begin; at < tokens.size(); ++at) {

@@ -4,6 +4,7 @@
 
 #include "source/entry_point.hpp"
 #include "source/includes.hpp"
+#include "util/lists.hpp"
 
 namespace curepro {
 namespace {
@@ -37,7 +38,7 @@ CompileSetting SourceFile::relevant_part(const CompileSetting& setting) const {
   for (const auto& [name, macro] : setting.macros) {
     if (!tested_.contains(name)) continue;
     const auto is_macro = [&](const std::string& token) { return setting.macros.contains(token); };
-    if (std::ranges::any_of(macro.body, is_macro)) return setting;
+    if (any_of(macro.body, is_macro)) return setting;
     part.macros.emplace(name, macro);
   }
   return part;
@@ -96,7 +97,7 @@ const std::string& SourceFile::find(const Pattern& pattern, View& view) const {
 
 bool SourceFile::has_main(const View& view) const {
   const auto names_it = [](const SourceLine& line) { return contains(line.text, "main"); };
-  return std::ranges::any_of(lines_, names_it) && defines_main(lines_, branches_, view.taken);
+  return any_of(lines_, names_it) && defines_main(lines_, branches_, view.taken);
 }
 
 }  // namespace curepro

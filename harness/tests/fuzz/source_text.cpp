@@ -1,5 +1,6 @@
 #include "fuzz/fuzz.hpp"
 #include "source/entry_point.hpp"
+#include "util/lists.hpp"
 
 namespace curepro {
 namespace {
@@ -15,7 +16,7 @@ void check_branches(const SourceLines& lines) {
   }
   const auto taken = branches_taken(lines, branches, [](auto&) { return Truth::unknown; });
   require_that(!defines_main(lines, branches, taken) ||
-               std::ranges::any_of(lines, [](auto& line) { return contains(line.text, "main"); }));
+               any_of(lines, [](auto& line) { return contains(line.text, "main"); }));
 }
 
 }  // namespace
