@@ -6,6 +6,7 @@
 #include "toolchain/library_kinds.hpp"
 #include "workflow/project/build_side.hpp"
 #include "workflow/project/project.hpp"
+#include "workflow/project/unlisted_sources.hpp"
 #include "workflow/project/whole_build.hpp"
 #include "workflow/remote/shard.hpp"
 #include "workflow/remote/slurm_project.hpp"
@@ -13,21 +14,33 @@
 namespace curepro {
 namespace {
 
-std::vector<DatabaseEntry> chosen_entries(const ProjectOptions& given) {
-  std::vector<DatabaseEntry> entries = read_compile_commands(given.database);
+/// What --only and --shard leave of a project.
+struct ChosenFiles {
+  std::vector<DatabaseEntry> entries;
+  Paths unlisted;
+};
+
+ChosenFiles choose_files(const ProjectOptions& given) {
+  ChosenFiles chosen{read_compile_commands(given.database)};
+  // The process that started a Slurm task looks for them itself.
+  if (given.outcomes.empty()) chosen.unlisted = unlisted_sources(given.database, chosen.entries);
   const std::vector<Pattern> patterns(given.only.begin(), given.only.end());
-  const auto fits = [](const Pattern& pattern, const DatabaseEntry& entry) {
-    return pattern.found_in(entry.source.native());
-  };
   for (const Pattern& pattern : patterns) {
-    if (!any_of(entries, [&](auto& entry) { return fits(pattern, entry); }))
+    if (given.outcomes.empty() &&
+        !any_of(chosen.entries,
+                [&](auto& entry) { return pattern.found_in(entry.source.native()); }) &&
+        !any_of(chosen.unlisted, [&](auto& file) { return pattern.found_in(file.native()); }))
       throw Error("--only: the path of no entry has the regular expression {}", pattern.source());
   }
-  std::erase_if(entries, [&](const DatabaseEntry& entry) {
+  const auto is_passed_over = [&](const fs::path& file) {
     return !patterns.empty() &&
-           !any_of(patterns, [&](auto& pattern) { return fits(pattern, entry); });
-  });
-  return given.shard.empty() ? entries : take_shard(entries, parse_shard(given.shard));
+           !any_of(patterns, [&](auto& pattern) { return pattern.found_in(file.native()); });
+  };
+  std::erase_if(chosen.entries, [&](auto& entry) { return is_passed_over(entry.source); });
+  std::erase_if(chosen.unlisted, is_passed_over);
+  if (given.shard.empty()) return chosen;
+  const Shard shard = parse_shard(given.shard);
+  return {take_shard(chosen.entries, shard), take_shard(chosen.unlisted, shard)};
 }
 
 /// Spells the selection out, so that no node makes another of it.
@@ -46,9 +59,15 @@ SlurmOptions slurm_options_for(const ProjectOptions& given, const MatrixOptions&
   return options;
 }
 
+std::string why_unlisted(const fs::path& path) {
+  if (is_folder(path)) return "this folder cannot be searched for .cu files";
+  return "no entry compiles or includes this .cu file; `upgrade FROM TO -- COMMAND` judges what a "
+         "custom command builds, and --accept takes a file or folder that is not built";
+}
+
 ProjectChanges compare_database(const ProjectOptions& given, Context& context,
                                 const MatrixOptions& matrix, const Axes& axes) {
-  const std::vector<DatabaseEntry> entries = chosen_entries(given);
+  const auto [entries, unlisted] = choose_files(given);
   for (const std::string& name : parse_library_names(given.libraries)) {
     for (const ToolkitPtr& toolkit : axes.toolkits) {
       if (const auto obstacle = context.machine->get_library(*toolkit, name, Extent::headers))
@@ -56,15 +75,18 @@ ProjectChanges compare_database(const ProjectOptions& given, Context& context,
     }
   }
   ProjectChanges changes{
-      entries.size(),
+      entries.size(), unlisted.size(),
       given.slurm.wanted && !entries.empty()
           ? compare_entries_on_slurm(context.notify, entries,
                                      slurm_options_for(given, matrix, axes))
           : compare_entries(context, entries, axes,
                             given.resources ? Compare::resources_too : Compare::messages)};
   if (changes.files.empty() && given.shard.empty())
-    throw Error("{} has no entry that uses CUDA{}", given.database,
-                given.only.empty() ? "" : ", among those that --only chooses");
+    throw Error("{} has no entry that uses CUDA{}{}", given.database,
+                given.only.empty() ? "" : ", among those that --only chooses",
+                unlisted.empty() ? "" : ", and none for " + unlisted[0].string());
+  for (const fs::path& file : unlisted)
+    changes.files.push_back({.file = file, .reason = why_unlisted(file)});
   return changes;
 }
 
@@ -110,12 +132,14 @@ void ProjectOptions::check(const MatrixOptions& matrix, const Strings& accepted)
         "a command decides for itself: it takes one --host, and no --arch, --kokkos, --flags or "
         "--accept");
   // Not cases: one crash of a tool looks like another, so a case's name would let unknown bugs by.
-  for (const std::string& file : database.empty() ? Strings{} : accepted) {
+  if (database.empty()) return;
+  for (const std::string& file : accepted) {
     const auto is_it = [&](const DatabaseEntry& entry) {
       return real_path(entry.source) == real_path(file);
     };
-    if (!is_file(file) && !any_of(read_compile_commands(database), is_it))
-      throw Error("with --project, --accept takes source files, and there is no {}", file);
+    if (!is_file(file) && !is_folder(file) && !any_of(read_compile_commands(database), is_it))
+      throw Error("with --project, --accept takes source files and folders, and there is no {}",
+                  file);
   }
 }
 
@@ -133,11 +157,13 @@ ExitStatus ProjectOptions::run(Context& context, const MatrixOptions& matrix, co
                                      axes)};
   }
   if (!outcomes.empty()) write_outcomes(outcomes, changes.files);
-  std::set<fs::path> accepted_paths;
-  for (const std::string& file : accepted) accepted_paths.insert(real_path(file));
-  for (FileOutcome& file : changes.files)
-    file.accepted =
-        !file.passes() && !accepted.empty() && accepted_paths.contains(real_path(file.file));
+  Paths places;
+  for (const std::string& place : accepted) places.push_back(real_path(place));
+  for (FileOutcome& file : changes.files) {
+    if (file.passes()) continue;
+    const fs::path real = real_path(file.file);
+    file.accepted = any_of(places, [&](const fs::path& place) { return is_inside(real, place); });
+  }
   changes.groups = group_by_cause(changes.files);
   if (matrix.json) {
     print(per_file ? per_file_json(changes) : project_json(changes));
@@ -152,15 +178,7 @@ ExitStatus ProjectOptions::run(Context& context, const MatrixOptions& matrix, co
     return project_markdown(changes, axes.subjects, title) +
            (resources ? resource_changes_markdown(costs) : "");
   });
-  Coverage coverage("file");
-  for (const FileOutcome& file : changes.files) {
-    if (file.passes()) {
-      coverage.passes();
-    } else {
-      coverage.fails();
-    }
-  }
-  return coverage.status();
+  return coverage_of(changes).status(ExitStatus::failing());
 }
 
 }  // namespace curepro

@@ -26,6 +26,12 @@ EntryCompiler compiler_of(const ToolCall& call, const fs::path& source) {
   return EntryCompiler::host;
 }
 
+/// It writes a file, or keeps us from reading the messages or the output.
+bool is_harmful(const Argument& option) {
+  return option.writes() || option.means(Meaning::messages) || option.means(Meaning::query) ||
+         option.means(Meaning::run);
+}
+
 /// Makes a BuildEntry's arguments of those of one call.
 class EntrySorter {
  public:
@@ -42,25 +48,16 @@ class EntrySorter {
       if (one.is_operand())
         return word != source_word_ && (has(sources, word) || is_binary_name(word));
       const std::optional<Emit> asked = Arguments(one.words).emit();
-      return (asked && is_linked(*asked)) || one.is("-link") || one.means(Meaning::query) ||
-             one.means(Meaning::run) || one.means(Meaning::host_compiler) ||
+      return (asked && is_linked(*asked)) || one.is("-link") || one.means(Meaning::host_compiler) ||
              one.means(Meaning::toolkit) || word == "--host-only";
     });
-    entry_.arguments = cleaned(own);
+    entry_.arguments = own.edited([&](const Argument& option, Reader) -> std::optional<Strings> {
+      if (is_harmful(option) || option.means(Meaning::precompiled_header)) return Strings{};
+      return option.means(Meaning::header_folder) ? without_other_cuda(option) : std::nullopt;
+    });
     if (entry_.compiler == EntryCompiler::host && !has_mark_)
       append(entry_.arguments, {"-isystem", std::string(toolkit_headers_mark)});
     if (!own.has(Meaning::stage)) entry_.arguments.emplace_back("-c");
-  }
-
-  /// Without what writes a file, keeps us from reading the messages, or brings another CUDA.
-  Strings cleaned(const Arguments& given) {
-    return given.edited([&](const Argument& option, Reader) -> std::optional<Strings> {
-      if (option.writes() || option.means(Meaning::messages) || option.means(Meaning::query) ||
-          option.means(Meaning::precompiled_header))
-        return Strings{};
-      if (option.means(Meaning::header_folder)) return without_other_cuda(option);
-      return std::nullopt;
-    });
   }
 
  private:
@@ -90,23 +87,6 @@ class EntrySorter {
   bool has_mark_ = false;
 };
 
-/// A variable can hold flags too, or name a file to write.
-void clean_variables(BuildEntry& entry, EntrySorter& sorter) {
-  static const std::map<std::string, Reader> of_flags{{"NVCC_PREPEND_FLAGS", Reader::nvcc},
-                                                      {"NVCC_APPEND_FLAGS", Reader::nvcc},
-                                                      {"PTXAS_FLAGS", Reader::ptxas},
-                                                      {"CUDAFE_FLAGS", Reader::other},
-                                                      {"NVVM_FLAGS", Reader::other}};
-  for (const char* ours : {"PATH", "TMPDIR", "CUDA_ROOT", "DEPENDENCIES_OUTPUT",
-                           "SUNPRO_DEPENDENCIES", "NVCC_WRAPPER_TMPDIR"})
-    entry.variables.erase(ours);
-  for (auto& [name, value] : entry.variables) {
-    if (!of_flags.contains(name)) continue;
-    const Arguments given(shell_split(value), of_flags.at(name));
-    if (const Strings kept = sorter.cleaned(given); kept != given.words()) value = shell_join(kept);
-  }
-}
-
 bool may_use_cuda(const ToolCall& call, const fs::path& source) {
   static const Pattern other_language(R"((?i)\A\.(?:f\d*|for|ftn|fpp|s|asm|rc|swift|rs)\z)");
   return call.is_nvcc() || has(call.arguments, "-cuda") ||
@@ -126,21 +106,43 @@ std::optional<BuildEntry> runnable_entry(const DatabaseEntry& entry, Wrappers& w
   BuildEntry runnable{.folder = call.folder,
                       .source = entry.source,
                       .compiler = compiler_of(call, entry.source),
-                      .variables = call.variables};
+                      .variables = harmless_variables(call.variables, call.folder)};
+  for (const char* ours : {"PATH", "TMPDIR", "CUDA_ROOT"}) runnable.variables.erase(ours);
   if (!call.is_nvcc()) {
     const auto program = call.path();
     if (!program) throw Error("its compiler, {}, is not on this machine", call.program);
     runnable.program = *program;
   }
-  EntrySorter sorter(runnable, entry.source_in(call));
-  sorter.sort(Arguments(call.arguments, call.reader()));
-  clean_variables(runnable, sorter);
+  EntrySorter(runnable, entry.source_in(call)).sort(Arguments(call.arguments, call.reader()));
   if (runnable.host.empty())
     runnable.host = call.is_nvcc_wrapper() ? wrappers.default_host(call) : "";
   if (!runnable.host.empty()) runnable.host = host_named_by(runnable.host, call.folder);
   // What the wrapper does under --host-only is to run that compiler.
   if (call.is_host_only()) runnable.program = find_program(runnable.host).value_or(runnable.host);
   return runnable;
+}
+
+Strings harmless_flags(const Strings& flags, const fs::path& folder, Reader reader) {
+  return Arguments(with_options_files(flags, folder, reader), reader)
+      .without_anywhere(is_harmful)
+      .words();
+}
+
+Environment harmless_variables(Environment variables, const fs::path& folder) {
+  static const std::map<std::string, Reader> of_flags{{"NVCC_PREPEND_FLAGS", Reader::nvcc},
+                                                      {"NVCC_APPEND_FLAGS", Reader::nvcc},
+                                                      {"PTXAS_FLAGS", Reader::ptxas},
+                                                      {"CUDAFE_FLAGS", Reader::other},
+                                                      {"NVVM_FLAGS", Reader::other}};
+  for (const char* name : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "NVCC_WRAPPER_TMPDIR"})
+    variables.erase(name);
+  for (auto& [name, value] : variables) {
+    if (!of_flags.contains(name)) continue;
+    const Strings given = shell_split(value);
+    const Strings kept = harmless_flags(given, folder, of_flags.at(name));
+    if (kept != given) value = shell_join(kept);
+  }
+  return variables;
 }
 
 BuildEntry with_other_arch(BuildEntry entry, int number, const std::string& arch) {

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "compiler/entry_reader.hpp"
 #include "library/cuda_home.hpp"
 #include "toolchain/home.hpp"
 
@@ -45,7 +46,7 @@ Process entry_process(const Workspace& workspace, const Step& step, const Enviro
   const Trial& trial = workspace.trial();
   const BuildEntry& entry = *trial.variant->build.entry;
   Process process{.argv = {step.argv[0]}, .folder = entry.folder, .environment = entry.variables};
-  process.environment->merge(workspace.environment(passed));
+  process.environment->merge(workspace.environment(harmless_variables(passed, entry.folder)));
   Strings& argv = process.argv;
   // A precompiled header holds the CUDA that it was made with, and is used only if it comes first.
   if (const fs::path first = workspace.path() / ".curepro/first.h"; !entry.runs_nvcc()) {

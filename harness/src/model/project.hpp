@@ -47,6 +47,7 @@ struct FailureGroup {
 
 struct ProjectChanges {
   std::optional<size_t> entries;     ///< nothing for a command
+  size_t unlisted = 0;               ///< the last of `files`, which no entry compiles
   std::vector<FileOutcome> files;    ///< those of the entries that use CUDA, or may
   std::vector<FailureGroup> groups;  ///< the worst first
 };

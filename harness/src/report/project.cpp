@@ -5,6 +5,7 @@
 #include "report/markdown.hpp"
 #include "report/table.hpp"
 #include "report/xml.hpp"
+#include "workflow/project/project.hpp"
 
 namespace curepro {
 namespace {
@@ -66,15 +67,20 @@ std::string project_count(const ProjectChanges& changes) {
   const auto count = [&](const auto& test) {
     return static_cast<size_t>(std::ranges::count_if(files, test));
   };
-  const size_t judged = count(std::mem_fn(&FileOutcome::judged));
-  const size_t breaking = count([](auto& file) { return file.to == BuildState::fails; });
-  const size_t failing_before =
-      count([](auto& file) { return !file.judged() && file.from == BuildState::fails; });
-  std::string text =
-      fmt::format("{} {}, of which {} CUDA\n{} of {} judged: {} build, {} break\n",
-                  *changes.entries, *changes.entries == 1 ? "entry" : "entries",
-                  fmt::format("{} use{}", files.size(), files.size() == 1 ? "s" : ""), judged,
-                  plural(files.size(), "file"), judged - breaking, breaking);
+  const auto goes = [&](BuildState from, BuildState to) {
+    return count([&](const FileOutcome& file) { return file.from == from && file.to == to; });
+  };
+  const size_t mended = goes(BuildState::fails, BuildState::builds);
+  const size_t failing_before = goes(BuildState::fails, BuildState::unjudged);
+  const size_t of_cuda = files.size() - changes.unlisted;
+  std::string text = fmt::format(
+      "{} {}, of which {} use{} CUDA\n{}: {} build, {} break{}\n", *changes.entries,
+      *changes.entries == 1 ? "entry" : "entries", of_cuda, of_cuda == 1 ? "s" : "",
+      coverage_of(changes).count(), goes(BuildState::builds, BuildState::builds) + mended,
+      goes(BuildState::builds, BuildState::fails),
+      mended > 0 ? fmt::format("; {} of those that build fail{} with the first toolkit", mended,
+                               mended == 1 ? "s" : "")
+                 : "");
   if (failing_before > 0)
     text += fmt::format("{} unjudged: no build with the first toolkit to compare with\n",
                         failing_before);
@@ -99,8 +105,9 @@ std::string project_text(const ProjectChanges& changes, const Subjects& known) {
     for (const std::string& message : first_few(group.also))
       text += wrap(message, "  also:   ", "          ");
     for (const std::string& place : first_few(group.places)) text += "  at:     " + place + '\n';
-    for (const std::string& file : changes.entries ? first_few(group.files) : Strings{})
-      text += "  file:   " + file + '\n';
+    if (changes.entries) {
+      for (const std::string& file : first_few(group.files)) text += "  file:   " + file + '\n';
+    }
     for (const std::string& name : group.cases) {
       text += fmt::format("  fits:   {0} (see `curepro show {0}`)\n", name);
       const std::string workaround = workaround_of(known, name);
@@ -127,8 +134,9 @@ std::string project_markdown(const ProjectChanges& changes, const Subjects& know
                         markdown_block(group.symptom + '\n' + join(first_few(group.also), "\n")));
     for (const std::string& place : first_few(group.places))
       text += "- At " + markdown_text(place) + '\n';
-    for (const std::string& file : changes.entries ? group.files : Strings{})
-      text += "- In " + markdown_text(file) + '\n';
+    if (changes.entries) {
+      for (const std::string& file : group.files) text += "- In " + markdown_text(file) + '\n';
+    }
     for (const std::string& name : group.cases)
       text += fmt::format("\nThis fits the known case {}. {}\n", markdown_text(name),
                           markdown_text(workaround_of(known, name)));

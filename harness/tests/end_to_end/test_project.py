@@ -96,6 +96,7 @@ def test_every_entry_that_uses_cuda_is_judged_with_all_its_errors(user):
         ("typo.cpp", "nvcc", "int x = y;"),
         ("solver.f90", "gfortran", ""),
     )
+    replace_file(project / "kernels/custom.cu", "")
     before = tree(project)
     reports = ["--junit", user.folder / "j.xml", "--markdown", user.folder / "out/m.md"]
     rows = per_file(user, *reports, cwd=project)
@@ -104,6 +105,7 @@ def test_every_entry_that_uses_cuda_is_judged_with_all_its_errors(user):
         "two.cu": ("builds", "fails"),
         "warns.cu": ("builds", "builds"),
         "typo.cpp": ("fails", "unjudged"),
+        "custom.cu": ("unjudged", "unjudged"),
     }
     for error, part in zip(
         rows["two.cu"]["errors"], ["sm_60", "clockRate", "cudaThreadSync"], strict=True
@@ -115,20 +117,39 @@ def test_every_entry_that_uses_cuda_is_judged_with_all_its_errors(user):
         ["old-architectures-removed", "device-prop-fields-removed", "thread-synchronize-removed"],
         ["kernel-template-cross-tu-link"],
         [],
+        [],
     ]
     assert tree(project) == before
 
     suite = ET.parse(user.folder / "j.xml").getroot()
-    assert [suite.get(name) for name in ("tests", "failures", "errors")] == ["4", "2", "1"]
+    assert [suite.get(name) for name in ("tests", "failures", "errors")] == ["5", "2", "2"]
     assert "Launch the kernel from the file" in (user.folder / "out/m.md").read_text()
     text = user.curepro("upgrade", *ENDS, "--project", project, status=1).stdout
-    assert "7 entries, of which 4 use CUDA\n3 of 4 files judged" in text
+    assert "7 entries, of which 4 use CUDA\n3 of 5 files judged, 2 left out" in text
 
     assert list(per_file(user, "--only", "warns", cwd=project, status=0)) == ["warns.cu"]
     user.curepro("upgrade", *ENDS, "--project", project, "--only", "nothing", status=2)
     shards = [per_file(user, "--shard", f"{i}/2", cwd=project, status=None) for i in (1, 2)]
     assert {**shards[0], **shards[1]} == rows and not shards[0].keys() & shards[1].keys()
-    per_file(user, "--accept", "host.cpp,two.cu,typo.cpp", cwd=project, status=0)
+    per_file(user, "--accept", "host.cpp,two.cu,typo.cpp", cwd=project)
+    per_file(user, "--accept", "host.cpp,two.cu,typo.cpp,kernels", cwd=project, status=0)
+
+
+def test_no_flag_writes_beside_the_sources(user):
+    project = user.add("12.4.131", "13.2.51").folder / "src"
+    beside_output = "--coverage -gsplit-dwarf -g -fstack-usage -save-temps=cwd"
+    user.database(
+        project,
+        ("a.cpp", f"g++ {beside_output} -da -Wp,-MD,a.d -Wa,-al=a.lst", "#include <cuda.h>"),
+        ("b.cpp", f"clang++-14 {beside_output} -ftime-trace -MJ b.json", "#include <cuda.h>"),
+        ("c.cpp", f"nvcc -objtemp -Xcompiler '{beside_output} -MMD -MF c.d'", ""),
+        ("plain.cpp", f"g++ {beside_output} -da", ""),
+    )
+    before = tree(project)
+    passed = {"NVCC_APPEND_FLAGS": "-time t.csv"}
+    flags = ["--flags=--keep", "--pass-env", *passed]
+    assert len(per_file(user, *flags, cwd=project, env=passed, status=0)) == 3
+    assert tree(project) == before
 
 
 def test_a_repeated_run_compiles_only_what_changed(user):

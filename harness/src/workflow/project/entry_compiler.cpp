@@ -40,7 +40,7 @@ Diagnostics errors_of(const Sample& failing, const PlannedEntry& planned, const 
   for (Diagnostic& error :
        step.crashed() ? Diagnostics{} : diagnostics_in(step.output, Severity::error)) {
     if (!error.file.empty() && !error.file.starts_with('<'))
-      error.file = (planned.entry.folder / error.file).lexically_normal();
+      error.file = path_from(planned.entry.folder, error.file);
     if (!has_cause(errors, error)) error.bisect_command = bisect(pattern_for(error));
     add_distinct(errors, error);
   }
@@ -69,7 +69,7 @@ CompiledEntry compile_once(Context& context, const PlannedEntry& planned, const 
     compiled.cached = side.build.step.cached;
     for (Diagnostic& warning : diagnostics_in(side.build.step.output, Severity::warning)) {
       if (!warning.file.empty() && !warning.file.starts_with('<'))
-        warning.file = (planned.entry.folder / warning.file).lexically_normal();
+        warning.file = path_from(planned.entry.folder, warning.file);
       add_distinct(side.warnings, warning);
     }
     if (built.observed.trials[0].built()) {

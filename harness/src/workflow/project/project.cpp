@@ -37,7 +37,7 @@ class ProjectRun {
     try {
       const std::optional<BuildEntry> entry = runnable_entry(given, wrappers_);
       if (!entry) return;
-      const auto choices = [&](const Strings& axis, bool applies) {
+      const auto choices = [](const Strings& axis, bool applies) {
         return axis.empty() || !applies ? Strings{""} : axis;
       };
       for (const std::string& host : choices(axes_.hosts, entry->runs_nvcc())) {
@@ -107,6 +107,7 @@ class ProjectRun {
             PlannedEntry{arch.empty() ? entry : with_other_arch(entry, 0, arch), "", host,
                          axes_.overlay}};
     PlannedEntry& planned = *job.planned;
+    planned.overlay.flags = harmless_flags(planned.overlay.flags, entry.folder);
     planned.has_figures = compared_ == Compare::resources_too;
     if (entry.compiler == EntryCompiler::nvcc_wrapper)
       planned.program_hash = hash_file(entry.program);
@@ -164,6 +165,22 @@ class ProjectRun {
 };
 
 }  // namespace
+
+Coverage coverage_of(const ProjectChanges& changes) {
+  Coverage coverage(changes.entries ? "file" : "command");
+  for (const FileOutcome& file : changes.files) {
+    if (file.judged() && file.passes()) {
+      coverage.passes();
+    } else if (file.judged()) {
+      coverage.fails();
+    } else if (file.accepted) {
+      coverage.accepted();
+    } else {
+      coverage.left_out(file.file, file.reason);
+    }
+  }
+  return coverage;
+}
 
 std::vector<FileOutcome> compare_entries(Context& context,
                                          const std::vector<DatabaseEntry>& entries,

@@ -2,6 +2,7 @@
 
 #include "compiler/compile_commands.hpp"
 #include "model/project.hpp"
+#include "util/coverage.hpp"
 #include "workflow/engine/cell_request.hpp"
 
 namespace curepro {
@@ -14,5 +15,8 @@ enum class Compare { messages, resources_too };
 std::vector<FileOutcome> compare_entries(Context& context,
                                          const std::vector<DatabaseEntry>& entries,
                                          const Axes& axes, Compare compared);
+
+/// A file that fails before the upgrade and builds after it passes.
+Coverage coverage_of(const ProjectChanges& changes);
 
 }  // namespace curepro
