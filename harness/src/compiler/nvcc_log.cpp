@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "compiler/options.hpp"
 #include "model/step.hpp"
 #include "util/lists.hpp"
 #include "util/os/signals.hpp"
@@ -20,12 +21,7 @@ Tool tool_named(std::string_view word) {
 }
 
 // Parallel commands are all announced before any fails, so the last one need not be the culprit.
-bool runs_in_parallel(const Strings& argv) {
-  static const Pattern threads(R"(\A(?:--threads|-t)(?:=?\d*)\z)");
-  return any_of(argv, [](const std::string& flag) {
-    return (flag.starts_with("-t") || flag.starts_with("--t")) && threads.found_in(flag);
-  });
-}
+bool runs_in_parallel(const Strings& argv) { return Arguments(argv).has("-t"); }
 
 /// The host compiler's driver survives the crash of its parts, and exits 1.
 std::optional<int> host_crash(const std::string& output) {
@@ -72,12 +68,8 @@ void NvccLog::take_include_folders(std::string_view command) {
   } catch (const Error&) {
     return;  // the shell refuses it too, and a build that reads nothing is not cached
   }
-  for (size_t i = 0; i < words.size(); ++i) {
-    for (const std::string_view option : {"-I", "-isystem", "-iquote", "-idirafter"}) {
-      if (words[i] == option && i + 1 < words.size()) add_once(include_folders_, words[i + 1]);
-      if (words[i] != option && words[i].starts_with(option))
-        add_once(include_folders_, words[i].substr(option.size()));
-    }
+  for (const Argument& option : Arguments(words, Reader::host).with_forwarded()) {
+    if (option.means(Meaning::header_folder)) add_once(include_folders_, option.text);
   }
 }
 

@@ -195,9 +195,11 @@ std::string per_file_json(const ProjectChanges& changes) {
   std::string lines;
   for (const FileOutcome& file : changes.files) {
     Strings cases;
+    Strings possible;
     for (const Diagnostics* messages : {&file.errors, &file.new_warnings}) {
       for (const Diagnostic& message : *messages) {
         for (const std::string& name : message.cases) add_once(cases, name);
+        for (const std::string& name : message.possible_cases) add_once(possible, name);
       }
     }
     lines += to_text({{"file", file.file},
@@ -208,6 +210,7 @@ std::string per_file_json(const ProjectChanges& changes) {
                       {"errors", message_texts(file.errors)},
                       {"new_warnings", message_texts(file.new_warnings)},
                       {"cases", cases},
+                      {"possible_cases", possible},
                       {"notes", file.notes},
                       {"accepted", file.accepted}}) +
              '\n';

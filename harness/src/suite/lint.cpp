@@ -88,7 +88,7 @@ void lint_flags(const Variant& variant, Remarks& remarks) {
 }  // namespace
 
 Strings outside_references(const Case& owner) {
-  static const Pattern in_flag(R"(\A(?:-[IL]|-[\w-]+=)?(/.+))");
+  static const Pattern in_flag(R"(\A(?:-[\w-]+=)?(/.+))");
   static const Pattern in_source(R"(^\s*#\s*include\s*["<](/[^">]+))");
   Strings remarks;
   const auto look = [&](const Pattern& pattern, const std::string& text, const std::string& where) {
@@ -99,7 +99,11 @@ Strings outside_references(const Case& owner) {
   };
   const auto look_at_flags = [&](const Build& build) {
     for (const Strings* flags : flag_lists(build)) {
-      for (const std::string& flag : *flags) look(in_flag, flag, "a flag");
+      for (const Argument& flag : Arguments(*flags).with_forwarded()) {
+        if (flag.means(Meaning::forward)) continue;
+        const Strings& named = flag.row == nullptr ? flag.words : flag.values;
+        for (const std::string& word : named) look(in_flag, word, "a flag");
+      }
     }
   };
   look_at_flags(owner.reproducer.build);

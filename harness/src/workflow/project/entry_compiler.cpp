@@ -28,6 +28,15 @@ Strings command_for_bisect(const BuildEntry& entry, const StepResult& step) {
   return {"sh", "-c", line + R"( -o "$CUREPRO_SCRATCH/out")"};
 }
 
+Diagnostics messages_of(const StepResult& step, Severity severity, const BuildEntry& entry) {
+  Diagnostics messages = diagnostics_in(step.output, severity);
+  for (Diagnostic& message : messages) {
+    if (!message.file.empty() && !message.file.starts_with('<'))
+      message.file = path_from(entry.folder, message.file);
+  }
+  return messages;
+}
+
 Diagnostics errors_of(const Sample& failing, const PlannedEntry& planned, const Toolkits& ends) {
   const StepResult& step = *failing.failed_step();
   const Strings options = planned.entry.host.empty() || planned.host.empty()
@@ -37,12 +46,10 @@ Diagnostics errors_of(const Sample& failing, const PlannedEntry& planned, const 
     return bisect_command(ends, pattern, options, command_for_bisect(planned.entry, step));
   };
   Diagnostics errors;
-  for (Diagnostic& error :
-       step.crashed() ? Diagnostics{} : diagnostics_in(step.output, Severity::error)) {
-    if (!error.file.empty() && !error.file.starts_with('<'))
-      error.file = path_from(planned.entry.folder, error.file);
-    if (!has_cause(errors, error)) error.bisect_command = bisect(pattern_for(error));
-    add_distinct(errors, error);
+  if (!step.crashed()) errors = messages_of(step, Severity::error, planned.entry);
+  std::set<std::string> met;
+  for (Diagnostic& error : errors) {
+    if (met.insert(error.message).second) error.bisect_command = bisect(pattern_for(error));
   }
   if (!errors.empty()) return errors;
   Diagnostic whole{.message = failing.failure->text};
@@ -67,11 +74,7 @@ CompiledEntry compile_once(Context& context, const PlannedEntry& planned, const 
   if (!built.observed.trials.empty()) {
     side.build.step = built.observed.trials[0].build.back();
     compiled.cached = side.build.step.cached;
-    for (Diagnostic& warning : diagnostics_in(side.build.step.output, Severity::warning)) {
-      if (!warning.file.empty() && !warning.file.starts_with('<'))
-        warning.file = path_from(planned.entry.folder, warning.file);
-      add_distinct(side.warnings, warning);
-    }
+    side.warnings = messages_of(side.build.step, Severity::warning, planned.entry);
     if (built.observed.trials[0].built()) {
       side.state = BuildState::builds;
       side.figures = built.observed.trials[0].figures;
