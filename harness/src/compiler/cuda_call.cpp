@@ -144,11 +144,6 @@ std::vector<CudaCall> cuda_calls_in(const ToolCall& call) {
     if (language == SourceLanguage::cuda && !is_nvcc && contains(call.name(), "clang"))
       settings->compiler = CallCompiler::clang_cuda;
     calls.push_back({path_from(call.folder, sources[i]), language, settings});
-    // To be removed with the fields.
-    calls.back().flags = settings->flags;
-    calls.back().archs = settings->archs;
-    calls.back().include_folders = settings->include_folders;
-    calls.back().defines = arguments.values("-D");
   }
   return calls;
 }

@@ -46,12 +46,6 @@ struct CudaCall {
   SourceLanguage language = SourceLanguage::cuda;
   /// Never null. The sources of one call share them.
   std::shared_ptr<const CallSettings> settings = std::make_shared<CallSettings>();
-
-  // To be removed: use `settings`.
-  Strings flags;
-  std::set<std::string> archs;
-  Paths include_folders;
-  Strings defines;
 };
 
 /// One for each source of a call of nvcc, nvcc_wrapper, clang or a host compiler. It reads no
