@@ -91,8 +91,11 @@ void choose_emit(NvccCommand& command, const SourceOptions& given, LoneSource lo
   const bool links = lone == LoneSource::link || command.whole_line || command.sources.size() > 1;
   const bool links_binaries =
       any_of(command.inputs, [&](auto& input) { return has(command.link_flags, input.string()); });
-  command.emit =
-      (links && any_of(command.sources, has_main)) || links_binaries ? Emit::program : Emit::object;
+  const auto has_entry = [&](const fs::path& source) {
+    return command.compiles.empty() ? has_main_under(command.flags(), source) : has_main(source);
+  };
+  command.emit = (links && any_of(command.sources, has_entry)) || links_binaries ? Emit::program
+                                                                                 : Emit::object;
   if (command.whole_line && command.emit == Emit::object)
     command.notes.emplace_back("no source has a main(), so they are compiled and not linked");
 }

@@ -48,6 +48,16 @@ bool defines_main(const SourceLines& lines, const Branches& branches,
   return false;
 }
 
-bool has_main(const fs::path& source) { return SourceReader().has_main({.source = source}, {}); }
+bool has_main_under(const Strings& flags, const fs::path& source) {
+  ToolCall call{.folder = fs::current_path(), .program = "nvcc", .arguments = flags};
+  call.arguments.push_back(fs::absolute(source));
+  const std::vector<CudaCall> calls = cuda_calls_in(call);
+  return calls.empty() ? has_main(source) : SourceReader().has_main(calls.back(), {});
+}
+
+bool has_main(const fs::path& source) {
+  const auto settings = std::make_shared<CallSettings>(CallSettings{.unread_files = {"any flags"}});
+  return SourceReader().has_main({.source = source, .settings = settings}, {});
+}
 
 }  // namespace curepro

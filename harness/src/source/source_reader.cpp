@@ -47,6 +47,7 @@ bool SourceReader::has_main(const CudaCall& call, const VersionPoint& version) {
   turn_to(call, version);
   return any_of(reached_, [&](const Reached& one) {
     if (!one.file->has_main(*one.view)) return false;
+    if (!call.settings->unread_files.empty()) return true;
     CompileSetting setting = setting_;
     for (const std::string& name : one.file->tested()) {
       if (is_switch.found_in(name) && !is_changed_in_source(name))

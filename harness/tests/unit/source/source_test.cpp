@@ -191,7 +191,9 @@ TEST_F(ReadingSources, OnlyTheProgramsOwnMainCounts) {
         "int A::main() {}", "#ifdef STANDALONE\nint main() {}\n#endif"})
     EXPECT_FALSE(has_main_in(source)) << source;
   EXPECT_TRUE(has_main_in("#ifdef STANDALONE\nint main() {}\n#endif", "-DSTANDALONE"));
-  EXPECT_FALSE(has_main(folder_.path() / "a.cu"));
+  EXPECT_FALSE(has_main_under({"-O2"}, folder_.path() / "a.cu"));
+  EXPECT_TRUE(has_main_under({"-D", "STANDALONE"}, folder_.path() / "a.cu"));
+  EXPECT_TRUE(has_main(folder_.path() / "a.cu"));
 }
 
 }  // namespace
