@@ -42,6 +42,7 @@ endforeach()
 curepro_embed(curepro_toolchain
   releases_json ${PROJECT_SOURCE_DIR}/toolchains/releases.json
   libraries_json ${PROJECT_SOURCE_DIR}/toolchains/libraries.json
+  limits_json ${PROJECT_SOURCE_DIR}/toolchains/limits.json
   kokkos_json ${PROJECT_SOURCE_DIR}/toolchains/kokkos.json)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/src/report/page)
 curepro_embed(curepro_report

@@ -34,26 +34,23 @@ Subjects CellOptions::subjects() const {
   return topics.choose_among(std::move(chosen));
 }
 
-CellRequests CellOptions::portion(const CellRequests& all) const {
+CellRequests CellOptions::of_kind(CellRequests cells) const {
   const CellKind wanted = kind.empty() ? CellKind::all : parse_name<CellKind>(kind);
-  CellRequests part = take_shard(all, parse_shard(shard));
   if (wanted != CellKind::all)
-    std::erase_if(part,
+    std::erase_if(cells,
                   [&](auto& request) { return needs_gpu(request) != (wanted == CellKind::gpu); });
-  return part;
+  return cells;
 }
 
-OnRecord CellOptions::marking_shard(const CellRequests& all, OnRecord sink) const {
+CellRequests CellOptions::portion(const CellRequests& all) const {
+  return of_kind(take_shard(all, parse_shard(shard)));
+}
+
+std::optional<ShardMark> CellOptions::shard_mark(const CellRequests& all) const {
   const auto [index, count] = parse_shard(shard);
-  if (count == 1) return sink;
-  CellOptions unsharded = *this;
-  unsharded.shard = "1/1";
-  const CellRequests whole = unsharded.portion(all);
-  const ShardMark mark{index, count, portion(all).size(), selection_hash(whole), whole.size()};
-  return [sink = std::move(sink), mark](Record record) {
-    record.shard = mark;
-    sink(record);
-  };
+  if (count == 1) return std::nullopt;
+  const CellRequests whole = of_kind(all);
+  return ShardMark{index, count, portion(all).size(), selection_hash(whole), whole.size()};
 }
 
 }  // namespace curepro

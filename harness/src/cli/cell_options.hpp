@@ -29,8 +29,10 @@ struct CellOptions {
   Subjects subjects() const;
   /// The shard is taken first, so that `--cells gpu` and `--cells host` split each shard.
   CellRequests portion(const CellRequests& all) const;
-  /// In a shard, makes each record name the whole, so that `report` can tell when a part is lost.
-  OnRecord marking_shard(const CellRequests& all, OnRecord sink) const;
+  /// The same for all shards together.
+  CellRequests of_kind(CellRequests cells) const;
+  /// In a shard, what lets `report` tell from its records when a part of the whole is lost.
+  std::optional<ShardMark> shard_mark(const CellRequests& all) const;
 };
 
 }  // namespace curepro

@@ -9,6 +9,7 @@
 #include "report/terminal.hpp"
 #include "results/merge.hpp"
 #include "results/record_file.hpp"
+#include "util/hash.hpp"
 #include "util/lists.hpp"
 #include "util/shell.hpp"
 #include "workflow/engine/known_records.hpp"
@@ -30,20 +31,30 @@ ExitStatus make_pack(PackArguments& arguments) {
   if (arguments.cells.kind.empty() && arguments.cells.cases.empty()) arguments.cells.kind = "gpu";
   const Subjects subjects = arguments.cells.subjects();
   Context context(matrix.run, console_notify());
-  CellRequests requests =
-      arguments.cells.portion(cross(matrix.axes(subjects, matrix.toolkits(), context)));
+  const CellRequests all = cross(matrix.axes(subjects, matrix.toolkits(), context));
   const KnownRecords known(
       read_records({arguments.measured.begin(), arguments.measured.end()}, context.notify),
       context);
-  std::erase_if(requests, [&](const CellRequest& request) { return known.finished(request); });
+  const auto unfinished = [&](CellRequests cells) {
+    std::erase_if(cells, [&](const CellRequest& cell) { return known.finished(cell, arch); });
+    return cells;
+  };
+  const CellRequests requests = unfinished(arguments.cells.portion(all));
   if (requests.empty()) {
     say("curepro: this selection has no cell, so no pack is written");
     return ExitStatus::could_not_tell();
   }
-  Records settled = write_pack(context, requests, arch, arguments.output);
+  std::optional<ShardMark> mark = arguments.cells.shard_mark(all);
+  if (mark) {
+    mark->selection = short_hash(mark->selection + arch);
+    mark->cells = requests.size();
+    mark->selection_cells = unfinished(arguments.cells.of_kind(all)).size();
+  }
+  Records settled = write_pack(context, requests, arch, arguments.output, mark);
   sort_records(settled);
-  for (const Record& record : matrix.json ? settled : Records{}) print(record_line(record) + '\n');
-  if (!matrix.json && !settled.empty()) {
+  if (matrix.json) {
+    for (const Record& record : settled) print(record_line(record) + '\n');
+  } else if (!settled.empty()) {
     print("Decided without a GPU:\n" + findings_text(settled, {}, [&](const Record& record) {
             return repeat_command(matrix, subjects, record);
           }));

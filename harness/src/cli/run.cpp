@@ -3,13 +3,12 @@
 #include "cli/console.hpp"
 #include "cli/slurm_options.hpp"
 #include "cli/verdict_options.hpp"
-#include "judge/statistics.hpp"
 #include "report/terminal.hpp"
 #include "results/merge.hpp"
 #include "results/record_file.hpp"
 #include "util/lists.hpp"
 #include "util/shell.hpp"
-#include "workflow/engine/known_records.hpp"
+#include "workflow/engine/resume.hpp"
 #include "workflow/remote/pack.hpp"
 
 namespace curepro {
@@ -32,28 +31,20 @@ struct Finished {
   RepeatCommand repeat;
 };
 
-using Measure = std::function<Records(const CellRequests&)>;
-
 /// Under --resume, measures only the cells that the output file lacks, and takes the rest from it.
 Records measure_unfinished(const RunArguments& arguments, Context& context,
                            const CellRequests& requests, const SetupHere& setup_here,
-                           const Measure& measure) {
+                           const MeasureCells& measure) {
   if (!arguments.resume || !is_file(arguments.output)) return measure(requests);
-  const KnownRecords known(read_records({arguments.output}, context.notify), context, setup_here);
-  CellRequests finished;
-  CellRequests open;
-  for (CellRequest request : requests) {
-    request.least_runs = known.runs_needed(request.subject);
-    (known.finished(request) ? finished : open).push_back(request);
-  }
-  Records records = measure(open);
-  // A failure that has now come in only some runs may reopen cells that seemed correct.
-  if (!finished.empty() && any_of(records, is_intermittent)) {
-    append(records, measure_unfinished(arguments, context, finished, setup_here, measure));
-    return records;
-  }
-  for (const CellRequest& request : finished) append(records, known.answering(request));
-  return records;
+  return resume(context, requests, read_records({arguments.output}, context.notify), setup_here,
+                measure);
+}
+
+OnRecord marking_shard(const std::optional<ShardMark>& mark, OnRecord sink) {
+  return [sink = std::move(sink), mark](Record record) {
+    record.shard = mark;
+    sink(record);
+  };
 }
 
 Finished run_selection(const RunArguments& arguments, Context& context) {
@@ -81,11 +72,10 @@ Finished run_selection(const RunArguments& arguments, Context& context) {
   finished.records = measure_unfinished(
       arguments, context, for_each_gpu_model(context, requests), setup_here,
       [&](const CellRequests& open) {
-        return run_matrix(
-            context, open,
-            arguments.cells.marking_shard(
-                cross(axes), printing_sink(matrix, open.size(), arguments.output,
-                                           Schedule(open, context.options.threads()))));
+        return run_matrix(context, open,
+                          marking_shard(arguments.cells.shard_mark(cross(axes)),
+                                        printing_sink(matrix, open.size(), arguments.output,
+                                                      Schedule(open, context.options.threads()))));
       });
   return finished;
 }
@@ -139,14 +129,14 @@ Finished run_pack(RunArguments& arguments, Context& context) {
   const auto setup_here = [&](const CellRequest& request, const Records& /*earlier*/) {
     return setup_of(pack.unpack(request).cell);
   };
+  const auto mark = pack.shard() ? pack.shard() : arguments.cells.shard_mark(chosen);
   const auto measure = [&](const CellRequests& open) {
     BuildTasks tasks;
     for (const CellRequest& request : open)
       tasks.push_back({request.subject.variant, [&] { return pack.unpack(request); }});
     return run_pipeline(
         context, tasks,
-        arguments.cells.marking_shard(
-            chosen, printing_sink(arguments.matrix, tasks.size(), arguments.output)));
+        marking_shard(mark, printing_sink(arguments.matrix, tasks.size(), arguments.output)));
   };
   Finished finished{measure_unfinished(arguments, context, requests, setup_here, measure),
                     [&arguments](const Record& record) {
@@ -172,12 +162,15 @@ ExitStatus run_cells(RunArguments& arguments) {
   if (records.empty()) {
     say("curepro: this part of the selection has no cell");
   } else if (!arguments.matrix.json) {
-    for (const Record& record : arguments.verbose ? records : Records{})
-      print(observations_text(record) + '\n');
+    if (arguments.verbose) {
+      for (const Record& record : records) print(observations_text(record) + '\n');
+    }
     print(matrix_text(records, policy, colour_wanted()) +
           findings_text(records, policy, finished.repeat));
   }
-  return coverage_of(records, policy).status();
+  const Coverage coverage = coverage_of(records, policy);
+  if (coverage.judged() < coverage.total()) say(coverage.count());
+  return coverage.status();
 }
 
 }  // namespace

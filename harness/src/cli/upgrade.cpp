@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/project_options.hpp"
 #include "report/upgrade.hpp"
+#include "results/record_file.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
@@ -22,34 +23,21 @@ struct UpgradeArguments {
 
 ExitStatus upgrade_suite(const UpgradeArguments& given, Context& context, const Axes& axes,
                          const Strings& accepted) {
-  Records records = given.matrix.known_records(given.records);
-  Records unsettled;
-  bool measured_nothing = false;
+  UpgradeRecords records{given.matrix.known_records({})};
+  size_t unread = 0;
+  append(records.own,
+         read_records({given.records.begin(), given.records.end()}, context.notify, &unread));
+  if (const fs::path published = published_folder() / "records.jsonl"; is_file(published))
+    records.published = read_records({published}, context.notify);
   if (given.measure) {
     const CellRequests requests = cells_here(context, axes);
-    const Records measured = run_matrix(context, requests, record_sink(requests.size()));
-    for (const Record& record : measured) {
-      if (record.verdict == Verdict::broken || record.verdict == Verdict::inconclusive)
-        unsettled.push_back(record);
-    }
-    measured_nothing =
-        !any_of(measured, [](const Record& record) { return is_measurement(record.verdict); });
-    append(records, measured);
+    records.just_made = run_matrix(context, requests, record_sink(requests.size()));
   }
-  std::vector<BugChange> changes = compare_toolkits(context, axes, std::move(records), unsettled);
-  bool fails = false;
-  for (BugChange& change : changes) {
-    const bool fails_in_another_way = change.shift == Shift::unknown && change.to.measured;
-    if (change.shift != Shift::comes && !fails_in_another_way) continue;
-    change.accepted = has(accepted, change.name);
-    fails = fails || !change.accepted;
-  }
-  print(given.matrix.json ? upgrade_json(changes) : upgrade_text(changes));
-  const bool nothing_told =
-      all_of(changes, [](auto& change) { return change.shift == Shift::unknown; });
-  Coverage coverage("row");
-  if (fails) coverage.fails();
-  if (!measured_nothing && !nothing_told) coverage.passes(changes.size());
+  const BugChanges changes = compare_toolkits(context, axes, std::move(records), accepted);
+  Coverage coverage = upgrade_coverage(changes);
+  for (size_t i = 0; i < unread; ++i) coverage.left_out("a record", "torn, or of a later release");
+  if (given.matrix.json) say(coverage.count());
+  print(given.matrix.json ? upgrade_json(changes) : upgrade_text(changes, coverage));
   return coverage.status();
 }
 

@@ -44,6 +44,7 @@ Expectation expected(const Subject& row, const Setup& setup) {
     const Truth covered = symptom.versions.contains(setup.version);
     const Truth applies = covered == Truth::no ? Truth::no : holds(symptom.when, setup);
     if (applies == Truth::unknown) result.undecided = true;
+    if (applies != Truth::no) result.possible.push_back(symptom.name);
     if (applies != Truth::yes) continue;
     result.symptoms.push_back(symptom.name);
     if (covered == Truth::unknown) result.placed = false;
@@ -60,6 +61,12 @@ Expectation expected(const Subject& row, const Setup& setup) {
     });
   }
   return result;
+}
+
+bool list_is_evidence(const Subject& row, const Setup& setup) {
+  const bool tells_kokkos = !row.variant->needs.kokkos || row.owner->measured_kokkos.size() == 1;
+  const bool tells_gpu = !setup.gpu || !row.owner->measured_arch.empty();
+  return tells_kokkos && tells_gpu && expected(row, setup).basis == Basis::measured;
 }
 
 }  // namespace curepro

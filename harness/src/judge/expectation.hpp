@@ -9,6 +9,7 @@ namespace curepro {
 struct Expectation {
   Strings symptoms;        ///< none: correct behaviour
   bool undecided = false;  ///< a symptom's `when` asks about what the setup does not tell
+  Strings possible;        ///< `symptoms`, and those that are undecided
   Basis basis = Basis::declared;
   bool placed = true;            ///< no bound falls among the releases that the toolkit may be
   bool beyond_measured = false;  ///< newer than every measured build, and otherwise as measured
@@ -19,5 +20,8 @@ Expectation expected(const Subject& row, const Setup& setup);
 /// Whether the ranges are about such a setup at all: the case's own flags, architecture and
 /// kind of host compiler, on a whole toolkit.
 bool is_as_written(const Subject& row, const Setup& setup);
+/// Whether the case's `measured` list can stand for a record of this setup. The list is about the
+/// case's default setup only, and so about no Kokkos or GPU that the case does not name.
+bool list_is_evidence(const Subject& row, const Setup& setup);
 
 }  // namespace curepro

@@ -4,6 +4,8 @@
 #include "judge/driver_limits.hpp"
 #include "judge/expectation.hpp"
 #include "judge/statistics.hpp"
+#include "model/arch.hpp"
+#include "plan/applicability.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
@@ -58,6 +60,7 @@ class Judge {
       : tried_(tried),
         row_(*tried.at(0).variant),
         observed_(observed),
+        arch_(setup.arch),
         expected_(expected(tried[0], setup)) {
     result_.bug_expected = !expected_.symptoms.empty();
     result_.expected_symptoms = expected_.symptoms;
@@ -68,6 +71,7 @@ class Judge {
 
   Judgement decide(Require require) && {
     if (!judge_obstacles(require) && !judge_controls()) judge_subject();
+    if (const auto skip = missing_features()) rule_skip(*skip, require);
     return std::move(result_);
   }
 
@@ -79,15 +83,36 @@ class Judge {
     return true;
   }
 
+  bool rule_skip(const Obstacle& skip, Require require) {
+    if (!is_required(skip, require)) return rule(Verdict::skipped, skip.reason, skip.text);
+    return rule(Verdict::broken, skip.reason,
+                fmt::format("{} (--require {})", skip.text, name_of(require)));
+  }
+
+  /// A case that names its architecture need not compile for one that lacks some of its features.
+  std::optional<Obstacle> missing_features() const {
+    using enum Reason;
+    const std::string& own = row_.build.arch;
+    if (!has(std::array{no_healthy_control, workaround_failed, other_failure},
+             result_.reason_code) ||
+        row_.symptoms.empty() || own.empty() || own == arch_of_gpu || arch_.empty() ||
+        has_features_of(arch_, own))
+      return std::nullopt;
+    for (size_t i = 0; i < trials_.size(); ++i) {
+      if (!trials_[i].build_failed_otherwise) continue;
+      const StepResult& last = observed_.trials[i].build.back();
+      if (last.phase == Phase::compile && !last.ok() && !last.crashed())
+        return Obstacle{arch_unsupported,
+                        fmt::format("it is written for {}, and does not compile for {}: {}", own,
+                                    arch_, trials_[i].failure)};
+    }
+    return std::nullopt;
+  }
+
   bool judge_obstacles(Require require) {
     const std::vector<Obstacle> met = obstacles_met(tried_, observed_);
-    if (const Obstacle* skip =
-            first_where(met, [](auto& obstacle) { return obstacle.is_skip(); })) {
-      if (is_required(*skip, require))
-        return rule(Verdict::broken, skip->reason,
-                    fmt::format("{} (--require {})", skip->text, name_of(require)));
-      return rule(Verdict::skipped, skip->reason, skip->text);
-    }
+    if (const Obstacle* skip = first_where(met, std::mem_fn(&Obstacle::is_skip)))
+      return rule_skip(*skip, require);
     if (!met.empty()) return rule(Verdict::broken, met[0].reason, met[0].text);
     return trials_.size() != tried_.size() &&
            rule(Verdict::broken, Reason::missing, "the cell was not built");
@@ -197,6 +222,7 @@ class Judge {
   const Subjects& tried_;
   const Variant& row_;
   const Observations& observed_;
+  std::string arch_;
   Expectation expected_;
   std::vector<Assessment> trials_;
   Judgement result_;

@@ -16,7 +16,7 @@ Harm harm_of(const KernelChange& change) {
   };
   return {rise(Metric::spill_stores) + rise(Metric::spill_loads),
           rise(Metric::stack),
-          occupancy_of(change.before) - occupancy_of(change.after),
+          occupancy_of(change.before).value_or(0) - occupancy_of(change.after).value_or(0),
           rise(Metric::shared),
           rise(Metric::registers),
           rise(Metric::code_size)};

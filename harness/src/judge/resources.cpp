@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "model/arch.hpp"
+#include "toolchain/architectures.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
@@ -29,12 +29,6 @@ void join_renamed(std::vector<KernelSeries>& all) {
     *alike[0] = joined;
   }
   std::erase(all, KernelSeries{});
-}
-
-int most_warps(const std::string& arch) {
-  const int number = arch_number(arch);
-  if (number == 75) return 32;
-  return has(std::array{86, 87, 88, 89, 101, 110, 120, 121}, number) ? 48 : 64;
 }
 
 }  // namespace
@@ -77,11 +71,14 @@ bool is_jump(Metric metric, double before, double after) {
   return std::max(before, after) > ratio * std::min(before, after);
 }
 
-// Each quarter of a multiprocessor has 16,384 registers, and gives them to a warp 256 at a time.
-double occupancy_of(const Kernel& kernel) {
+// Each partition of a multiprocessor gives its registers to a warp 256 at a time.
+std::optional<double> occupancy_of(const Kernel& kernel) {
+  const std::optional<Multiprocessor> limits = multiprocessor_of(kernel.arch);
+  if (!limits) return std::nullopt;
   const auto per_warp = static_cast<int>((std::max<uint64_t>(kernel.registers, 1) + 7) / 8 * 256);
-  const int warps = std::min(16384 / per_warp * 4, most_warps(kernel.arch));
-  return static_cast<double>(warps) / most_warps(kernel.arch);
+  const int most_warps = limits->threads / 32;
+  const int warps = 65536 / limits->partitions / per_warp * limits->partitions;
+  return static_cast<double>(std::min(warps, most_warps)) / most_warps;
 }
 
 }  // namespace curepro

@@ -18,7 +18,8 @@ std::string bare_name(const std::string& name);
 /// Whether the two differ by more than noise, or than any new compiler makes code differ.
 bool is_jump(Metric metric, double before, double after);
 
-/// The share of a multiprocessor's warps that the kernel's registers leave room for.
-double occupancy_of(const Kernel& kernel);
+/// The share of a multiprocessor's warps that the kernel's registers leave room for. Nothing for
+/// an architecture whose limits are not listed.
+std::optional<double> occupancy_of(const Kernel& kernel);
 
 }  // namespace curepro

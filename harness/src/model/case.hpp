@@ -242,6 +242,8 @@ struct Case {
   std::string reported;
   Strings blame;
   Strings measured_arch;
+  Strings
+      needs_arch;  ///< it takes the features of one of these; any architecture will do, if empty
   std::vector<Version> measured_kokkos;
   Variant reproducer;
   std::vector<Variant> variants;

@@ -11,7 +11,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, uuid, arch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, file, line, message, cases, bisect_command,
                                    possible_cases, cause)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardMark, index, count, cells, selection, selection_cells)
 
 namespace {
 
@@ -40,6 +39,14 @@ struct Reader {
     if (const auto found = in.find(name); found != in.end()) value = found->get<T>();
   }
 };
+
+void shard_fields(auto io, auto& value) {
+  io.field("index", value.index);
+  io.field("count", value.count);
+  io.field("cells", value.cells);
+  io.field("selection", value.selection);
+  io.field("selection_cells", value.selection_cells);
+}
 
 void toolkit_fields(auto io, auto& value) {
   io.field("name", value.name);
@@ -199,6 +206,8 @@ void to_json(Json& out, const FileOutcome& value) { outcome_fields(Writer{out}, 
 void from_json(const Json& in, FileOutcome& value) { outcome_fields(Reader{in}, value); }
 void to_json(Json& out, const Obstacle& value) { obstacle_fields(Writer{out}, value); }
 void from_json(const Json& in, Obstacle& value) { obstacle_fields(Reader{in}, value); }
+void to_json(Json& out, const ShardMark& value) { shard_fields(Writer{out}, value); }
+void from_json(const Json& in, ShardMark& value) { shard_fields(Reader{in}, value); }
 void to_json(Json& out, const Kernel& value) { kernel_fields(Writer{out}, value); }
 void from_json(const Json& in, Kernel& value) { kernel_fields(Reader{in}, value); }
 void to_json(Json& out, const Figures& value) { figures_fields(Writer{out}, value); }

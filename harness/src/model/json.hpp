@@ -37,6 +37,8 @@ void to_json(Json& out, const Figures& value);
 void from_json(const Json& in, Figures& value);
 void to_json(Json& out, const Observation& value);
 void from_json(const Json& in, Observation& value);
+void to_json(Json& out, const ShardMark& value);
+void from_json(const Json& in, ShardMark& value);
 void to_json(Json& out, const Record& value);
 void from_json(const Json& in, Record& value);
 

@@ -45,12 +45,24 @@ std::vector<const Variant*> controls_for(const Subject& subject, const CudaVersi
   return controls;
 }
 
+bool has_features_of(const std::string& arch, const std::string& needed) {
+  if (needed.ends_with('a')) return arch == needed;
+  if (needed.ends_with('f'))
+    return arch != base_arch(arch) && arch_fit(needed, arch) == ArchFit::machine_code;
+  return arch_number(arch) >= arch_number(needed);
+}
+
 std::optional<Obstacle> case_obstacle(const Subject& subject, const Setup& setup) {
   for (const Skip& skip : subject.owner->skips) {
     if (skip.versions.contains(setup.version) != Truth::no && holds(skip.when, setup) == Truth::yes)
       return Obstacle{Reason::case_skip, skip.reason};
   }
   const Variant& variant = *subject.variant;
+  const Strings& needed = subject.owner->needs_arch;
+  if (!needed.empty() && !setup.arch.empty() && !variant.is_control() &&
+      !any_of(needed, [&](auto& one) { return has_features_of(setup.arch, one); }))
+    return Obstacle{Reason::arch_unsupported, fmt::format("it uses features of {}, which {} lacks",
+                                                          join(needed, " or "), setup.arch)};
   if (variant.versions.contains(setup.version) == Truth::yes) return std::nullopt;
   return Obstacle{Reason::case_skip,
                   fmt::format("{} is only for CUDA {}", variant.name, variant.versions.str())};

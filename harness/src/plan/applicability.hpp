@@ -7,7 +7,12 @@ namespace curepro {
 /// `unknown`: it asks about something that the setup does not tell.
 Truth holds(const Condition& condition, const Setup& setup);
 
-/// Why the case says that this variant cannot be tried in the setup: a [[skip]], or its versions.
+/// Whether code for `needed` compiles for `arch`, by nvcc's rules: sm_90 stands for that or any
+/// later one, sm_100f for its family, and sm_90a for itself.
+bool has_features_of(const std::string& arch, const std::string& needed);
+
+/// Why the case says that this variant cannot be tried in the setup: a [[skip]], `needs_arch`, or
+/// its versions.
 std::optional<Obstacle> case_obstacle(const Subject& subject, const Setup& setup);
 
 /// Those of a row's controls and workarounds that exist in this version.

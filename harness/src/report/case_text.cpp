@@ -148,6 +148,8 @@ std::string case_text(const Case& owner) {
   if (!owner.reported.empty()) text += wrap(owner.reported, "  reported: ", margin);
   if (!owner.blame.empty()) text += wrap(join(owner.blame, ", "), "  blame:    ", margin);
   if (!measured.empty()) text += wrap(join(measured, " "), "  measured: ", margin);
+  if (!owner.needs_arch.empty())
+    text += wrap("the features of " + join(owner.needs_arch, " or "), "  needs:    ", margin);
   for (const std::string& link : owner.links) text += "  link:     " + link + '\n';
   for (const Skip& skip : owner.skips)
     text += wrap(skip.versions.str() + condition_text(skip.when) + ": " + skip.reason,

@@ -43,9 +43,10 @@ std::string kernel_change_text(const KernelChange& change) {
     if (is_jump(metric, before, after))
       parts.push_back(fmt::format("{} {:.0f} -> {:.0f}", name_of(metric), before, after));
   }
-  if (occupancy_of(change.before) != occupancy_of(change.after))
-    parts.push_back(fmt::format("occupancy {:.0f}% -> {:.0f}%", 100 * occupancy_of(change.before),
-                                100 * occupancy_of(change.after)));
+  const std::optional<double> was = occupancy_of(change.before);
+  const std::optional<double> is = occupancy_of(change.after);
+  if (was && is && was != is)
+    parts.push_back(fmt::format("occupancy {:.0f}% -> {:.0f}%", 100 * *was, 100 * *is));
   return join(parts, ", ") + (change.after.provisional ? " (provisional)" : "");
 }
 

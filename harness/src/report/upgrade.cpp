@@ -12,69 +12,106 @@ const char* basis_word(const Standing& standing) {
 
 /// Wrong code fails on every toolkit, which says nothing about an upgrade.
 bool is_lasting_misuse(const BugChange& change) {
-  return change.shift == Shift::stays && change.kind == Kind::misuse;
+  return change.shift == Shift::stays && change.row.owner->kind == Kind::misuse;
 }
 
-std::string change_line(const BugChange& change) {
-  std::string basis =
-      change.from.measured == change.to.measured
-          ? basis_word(change.to)
-          : fmt::format("{} before, {} after", basis_word(change.from), basis_word(change.to));
-  if (change.from.finding == Finding::unknown)
-    basis = fmt::format("unknown before, {} after", basis_word(change.to));
-  for (const std::string& other : change.also_differs) basis += "; " + other;
-  if (change.shift == Shift::unknown) basis = change.to.text;
-  const std::string head =
-      fmt::format("{}{} [{}{}]", change.name, change.setup.empty() ? "" : " (" + change.setup + ")",
-                  basis, change.accepted ? ", accepted" : "");
-  return wrap(head, "  ", "      ") +
-         (change.shift == Shift::stays || change.shift == Shift::unknown
-              ? ""
-              : wrap((change.impact ? name_of(*change.impact) + ": " : "") + change.title, "      ",
-                     "      "));
+std::string basis_text(const BugChange& change) {
+  const Standing& from = change.from;
+  const Standing& to = change.to;
+  std::string text = basis_word(to);
+  if (from.finding == Finding::unknown || from.measured != to.measured)
+    text = fmt::format("{} before, {} after",
+                       from.finding == Finding::unknown ? "unknown" : basis_word(from), text);
+  if (to.setup.gpu) text += " on " + *to.setup.gpu;
+  if (change.shift == Shift::comes && from.finding == Finding::bug)
+    text += fmt::format("; {} becomes {}", join(from.symptoms, " or "), join(to.symptoms, " or "));
+  for (const std::string& other : change.also_differs) text += "; " + other;
+  if (!change.skipped_here.empty()) text += "; skipped here: " + change.skipped_here;
+  return text;
 }
 
-}  // namespace
+std::string change_note(const BugChange& change) {
+  return fmt::format(" [{}{}]",
+                     change.shift == Shift::unknown ? change.to.text : basis_text(change),
+                     change.accepted ? ", accepted" : "");
+}
 
-std::string upgrade_text(const std::vector<BugChange>& changes) {
+std::string change_name(const BugChange& change) {
+  return change.row.name() + (change.setup.empty() ? "" : " (" + change.setup + ")");
+}
+
+std::string titled_lines(const BugChanges& changes) {
   std::string text;
-  for (const auto& [shift, heading] : {std::pair{Shift::comes, "Bugs that come"},
-                                       {Shift::goes, "Bugs that go"},
-                                       {Shift::stays, "Bugs that stay"},
-                                       {Shift::unknown, "Cannot be told"}}) {
-    std::string lines;
-    for (const BugChange& change : changes)
-      lines += change.shift == shift && !is_lasting_misuse(change) ? change_line(change) : "";
-    if (!lines.empty() || shift != Shift::unknown)
-      text += fmt::format("\n{}\n{}", heading, lines.empty() ? "  none\n" : lines);
+  for (const BugChange& change : changes) {
+    const std::optional<Impact>& impact = change.row.variant->impact;
+    text += wrap(change_name(change) + change_note(change), "  ", "      ") +
+            wrap((impact ? name_of(*impact) + ": " : "") + change.row.title(), "      ", "      ");
   }
+  return text;
+}
+
+/// Those of which the same is known share a paragraph.
+std::string grouped_lines(const BugChanges& changes) {
+  Strings notes;
+  std::map<std::string, Strings> names;
+  for (const BugChange& change : changes) {
+    add_once(notes, change_note(change));
+    names[change_note(change)].push_back(change_name(change));
+  }
+  std::string text;
+  for (const std::string& note : notes)
+    text += wrap(join(names[note], ", ") + note, "  ", "      ");
+  return text;
+}
+
+std::string section_text(const char* heading, const std::string& lines) {
+  return fmt::format("\n{}\n{}", heading, lines.empty() ? "  none\n" : lines);
+}
+
+std::string workarounds_text(const BugChanges& changes) {
   std::string drop;
   std::string keep;
   for (const BugChange& change : changes) {
     if (!change.droppable.empty())
-      drop += fmt::format("  {}: {}\n", change.name, join(change.droppable, ", "));
+      drop += fmt::format("  {}: {}\n", change.row.name(), join(change.droppable, ", "));
     if (!change.why_keep.empty())
-      keep += wrap(change.name + ": " + change.why_keep, "  ", "      ");
+      keep += wrap(change.row.name() + ": " + change.why_keep, "  ", "      ");
   }
-  text += "\nWorkarounds that can be dropped\n" + (drop.empty() ? "  none\n" : drop);
-  if (!keep.empty()) text += "\nWorkarounds to keep\n" + keep;
-  const auto told =
-      std::ranges::count_if(changes, [](auto& change) { return change.shift != Shift::unknown; });
-  text += fmt::format("\n{} of {} could be told.\n", told, plural(changes.size(), "row"));
+  return section_text("Workarounds that can be dropped", drop) +
+         (keep.empty() ? "" : section_text("Workarounds to keep", keep));
+}
+
+}  // namespace
+
+std::string upgrade_text(const BugChanges& changes, const Coverage& coverage) {
+  std::map<Shift, BugChanges> listed;
+  for (const BugChange& change : changes) {
+    if (!is_lasting_misuse(change)) listed[change.shift].push_back(change);
+  }
+  std::string text = wrap(
+      fmt::format("Known bugs: {} new, {} gone, {} with both. {}.", listed[Shift::comes].size(),
+                  listed[Shift::goes].size(), listed[Shift::stays].size(), coverage.count()),
+      "", "");
+  text += section_text("Bugs that come", titled_lines(listed[Shift::comes]));
+  text += section_text("Bugs that go", titled_lines(listed[Shift::goes]));
+  text += section_text("Bugs that stay", grouped_lines(listed[Shift::stays]));
+  if (const BugChanges& untold = listed[Shift::unknown]; !untold.empty())
+    text += section_text("Cannot be told", grouped_lines(untold));
+  text += workarounds_text(changes);
   if (const auto misuses = std::ranges::count_if(changes, is_lasting_misuse); misuses > 0)
-    text += fmt::format("Not listed, since wrong code fails with both: {}.\n",
+    text += fmt::format("\nNot listed, since wrong code fails with both: {}.\n",
                         plural(misuses, "misuse"));
   return printable(text);
 }
 
-std::string upgrade_json(const std::vector<BugChange>& changes) {
+std::string upgrade_json(const BugChanges& changes) {
   std::string lines;
   for (const BugChange& change : changes) {
     if (change.shift == Shift::absent) continue;
-    lines += to_text({{"case", change.name},
+    lines += to_text({{"case", change.row.name()},
                       {"setup", change.setup},
-                      {"kind", change.kind},
-                      {"impact", change.impact},
+                      {"kind", change.row.owner->kind},
+                      {"impact", change.row.variant->impact},
                       {"change", change.shift},
                       {"from", change.from.finding},
                       {"to", change.to.finding},

@@ -15,7 +15,8 @@ Strings shard_gaps(const Records& records) {
   for (const Record& record : records) {
     if (!record.shard) continue;
     Sharding& run = runs[{record.shard->selection, record.shard->count}];
-    run.cells = record.shard->selection_cells;
+    // Packs of one selection differ in this where they were given other records to leave out.
+    run.cells = std::max(run.cells, record.shard->selection_cells);
     // One that ran again with another compiler must not make up for one that is lost.
     if (auto& seen = run.seen[record.shard->index]; seen.size() < record.shard->cells)
       seen.insert(record.name() + key_of(record, {Aspect::toolchain, Aspect::host, Aspect::kokkos,

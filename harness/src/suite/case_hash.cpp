@@ -12,7 +12,7 @@ using FileNames = std::set<std::string>;
 
 const Strings prose_and_ranges{"title",    "kind",  "impact",   "tags",          "links",
                                "reported", "blame", "measured", "measured_arch", "measured_kokkos",
-                               "versions", "rate",  "skip"};
+                               "versions", "rate",  "skip",     "needs_arch"};
 
 // Released records hold what this yields, so it cannot change.
 void hash_meaning(const toml::node& node, Hasher& hasher) {

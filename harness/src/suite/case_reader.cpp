@@ -35,6 +35,12 @@ void collect_files(const fs::path& top, const fs::path& folder, int depth, Files
   }
 }
 
+std::string parse_needed_arch(const std::string& text) {
+  std::string arch = parse_arch(text);
+  if (arch == arch_of_gpu) throw Error(R"(name the architecture itself, such as "sm_90")");
+  return arch;
+}
+
 Version parse_measured(const std::string& text) {
   const Version version = parse_version(text);
   if (!version.third)
@@ -128,10 +134,11 @@ CasePtr parse_case(const fs::path& folder, const std::string& toml, Files files,
                    std::string readme) {
   const toml::table document = parse_toml(toml, folder / "case.toml");
   check_case_format(document);
-  const Table top(document, "",
-                  {"format", "title", "kind", "impact", "tags", "links", "reported", "blame",
-                   "measured", "measured_arch", "measured_kokkos", "build", "run", "needs",
-                   "symptom", "correct", "variant", "skip", "detect"});
+  const Table top(
+      document, "",
+      {"format", "title",    "kind",          "impact",          "tags",       "links", "reported",
+       "blame",  "measured", "measured_arch", "measured_kokkos", "needs_arch", "build", "run",
+       "needs",  "symptom",  "correct",       "variant",         "skip",       "detect"});
   Case result{.name = folder.filename(),
               .folder = folder,
               .title = folder.filename(),
@@ -147,6 +154,7 @@ CasePtr parse_case(const fs::path& folder, const std::string& toml, Files files,
   top.read_list("blame", result.blame, one_of(part_names()));
   top.read_list("measured", result.reproducer.measured, parse_measured);
   top.read_list("measured_arch", result.measured_arch, parse_arch);
+  top.read_list("needs_arch", result.needs_arch, parse_needed_arch);
   top.read_list("measured_kokkos", result.measured_kokkos,
                 [](const std::string& text) { return parse_version(text); });
   result.reproducer.name = "reproducer";

@@ -77,3 +77,14 @@ def test_shards_are_disjoint_and_cover_the_matrix(user):
     ]
     assert len(cells) == len(set(cells)) == 6
     assert "from 1" in user.curepro("run", "cases", "--shard", "0/4", status=2).stderr
+
+
+def test_a_gate_sees_that_a_pack_is_lost(user):
+    user.add("12.1.105")
+    for name in "ab":
+        user.rejected_case(name)
+    for part in (1, 2):
+        user.curepro("pack", "cases", "--arch", "sm_90", "--shard", f"{part}/2", "-o", "p.pack")
+        user.curepro("run", "--pack", "p.pack", "-o", f"{part}.jsonl")
+    user.curepro("report", "1.jsonl", "2.jsonl", "--gate")
+    assert "only 1 of the 2" in user.curepro("report", "1.jsonl", "--gate", status=1).stderr

@@ -84,3 +84,19 @@ def test_a_misuse_is_no_bug_that_stays(user):
     text = user.curepro("upgrade", "12.4", "12.6", status=None).stdout
     assert misuses and not [name for name in misuses if name in text]
     assert "ptxas-mulhi-negated-ice" in text
+
+
+def test_it_goes_by_the_published_records(user):
+    def changes(case, *arguments, status=0):
+        rows = user.json("upgrade", *arguments, case, status=status)
+        return {row["change"] for row in rows}
+
+    # They have Kokkos 4.5.1 with CUDA 12, and 5.0.2 with CUDA 13.
+    halo = "kokkos-halo-pack.cuda-backend"
+    assert changes(halo, "12.9", "13.2", status=77) == {"unknown"}
+    assert changes(halo, "13.0", "13.2") == {"goes"}
+    # A warning becomes a failed link, and the other way round.
+    assert changes("kernel-template-cross-tu-link", "12.9", "13.2", status=1) == {"comes"}
+    assert changes("kernel-template-cross-tu-link", "13.2", "12.9") == {"stays"}
+    cluster = "cicc-cluster-pointer-merge-segv"
+    assert changes(cluster, "12.9", "13.2", "--arch", "sm_80", status=77) == {"unknown"}

@@ -81,19 +81,20 @@ Strings libraries_named(const Cell& cell) {
 }  // namespace
 
 CellRequests cross(const Axes& axes) {
+  const Strings default_only{""};
+  const Strings& hosts = axes.hosts.empty() ? default_only : axes.hosts;
+  const Strings& archs = axes.archs.empty() ? default_only : axes.archs;
   CellRequests requests;
   for (const Subject& subject : axes.subjects) {
+    const Strings& kokkoses =
+        axes.kokkos.empty() || !subject.variant->needs.kokkos ? default_only : axes.kokkos;
     for (const ToolkitPtr& toolkit : axes.toolkits) {
-      for (const std::string& host : axes.hosts.empty() ? Strings{""} : axes.hosts) {
-        for (const std::string& arch : axes.archs.empty() ? Strings{""} : axes.archs) {
-          for (const std::string& kokkos :
-               axes.kokkos.empty() || !subject.variant->needs.kokkos ? Strings{""} : axes.kokkos) {
-            requests.push_back({.subject = subject,
-                                .toolkit = toolkit,
-                                .host = host,
-                                .overlay = axes.overlay,
-                                .kokkos = kokkos});
+      for (const std::string& host : hosts) {
+        for (const std::string& arch : archs) {
+          for (const std::string& kokkos : kokkoses) {
+            requests.push_back({subject, toolkit, host, axes.overlay});
             requests.back().overlay.arch = arch;
+            requests.back().kokkos = kokkos;
           }
         }
       }

@@ -3,6 +3,8 @@
 #include "judge/evidence.hpp"
 #include "judge/statistics.hpp"
 #include "library/kokkos_choice.hpp"
+#include "model/arch.hpp"
+#include "plan/applicability.hpp"
 #include "plan/steps.hpp"
 #include "results/merge.hpp"
 #include "results/rejudge.hpp"
@@ -80,6 +82,11 @@ Records KnownRecords::answering(const CellRequest& request) const {
     return values_untold || !alike(record, now, aspects::of_cell) ||
            !alike(record, now, aspects::within_cell);
   });
+  // A case's skips are no part of its hash, so one may have gone since.
+  std::erase_if(found, [&](const Record& record) {
+    return record.reason_code == Reason::case_skip && !case_obstacle(request.subject, record) &&
+           !build_obstacle(bare_cell(request).subject(), request.overlay);
+  });
   found = merge_records(std::move(found));
   const int needed = runs_needed(request.subject);
   for (Record& record : found) {
@@ -96,8 +103,18 @@ int KnownRecords::runs_needed(const Subject& row) const {
                   most_unasked_runs);
 }
 
-bool KnownRecords::finished(const CellRequest& request) const {
-  return any_of(answering(request), [&](const Record& record) {
+bool KnownRecords::finished(const CellRequest& request, const std::string& gpu_arch) const {
+  Records answers = answering(request);
+  std::erase_if(answers, [&](const Record& record) {
+    if (record.gpu_arch.empty())
+      return follows_gpu(*request.subject.variant, request.overlay) && record.arch != gpu_arch;
+    return arch_number(record.gpu_arch) != arch_number(gpu_arch);
+  });
+  return finishes(answers);
+}
+
+bool KnownRecords::finishes(const Records& answers) const {
+  return any_of(answers, [&](const Record& record) {
     const bool never_tried =
         record.reason_code == Reason::case_skip || record.reason_code == Reason::arch_unsupported;
     if (record.verdict == Verdict::skipped)

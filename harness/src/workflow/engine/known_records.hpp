@@ -27,7 +27,10 @@ class KnownRecords {
   /// The newest for each GPU, made from this very row and setup.
   Records answering(const CellRequest& request) const;
   /// Whether the cell need not be done again: it was measured, in enough runs, or never can be.
-  bool finished(const CellRequest& request) const;
+  bool finished(const CellRequest& request) const { return finishes(answering(request)); }
+  /// The same for a pack, whose cell no record from a GPU of another architecture answers.
+  bool finished(const CellRequest& request, const std::string& gpu_arch) const;
+  bool finishes(const Records& answers) const;
   /// The clean runs that a cell of the row needs, after what these records have shown.
   int runs_needed(const Subject& row) const;
 

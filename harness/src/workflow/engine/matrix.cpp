@@ -28,7 +28,11 @@ class Collector {
     row.needed = std::max(row.needed, runs_needed_after(variant, record));
     const bool may_be_luck = may_have_unknown_rate(variant) && has_too_few_runs(record, INT_MAX);
     records_[index] = std::move(record);
-    may_be_luck ? row.held.push_back(index) : on_record_(records_[index]);
+    if (may_be_luck) {
+      row.held.push_back(index);
+    } else {
+      on_record_(records_[index]);
+    }
     if (--row.pending == 0) settle(row);
   }
 

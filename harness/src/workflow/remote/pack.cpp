@@ -57,16 +57,14 @@ class PackWriter {
         {"arch", cell.overlay.arch},
         {"host", request.host.empty() ? "" : cell.subject().toolchain.host.name()},
         {"kokkos", request.kokkos.empty() ? "" : kokkos_version_in(request.kokkos).str()},
+        {"inputs_hash", cell.inputs_hash},
         {"libraries", cell.used.versions},
         {"obstacle", cell.obstacle ? cell.obstacle : built.observed.obstacle}};
   }
 
-  BundleEntries finish(const std::string& arch) && {
-    Json manifest{{"format", pack_format},
-                  {"arch", arch},
-                  {"cases", cases_},
-                  {"toolkits", toolkits_},
-                  {"cells", Json::array()}};
+  BundleEntries finish(const std::string& arch, const std::optional<ShardMark>& shard) && {
+    Json manifest{{"format", pack_format}, {"arch", arch},          {"shard", shard},
+                  {"cases", cases_},       {"toolkits", toolkits_}, {"cells", Json::array()}};
     for (auto& [place, cell] : cells_) manifest["cells"].push_back(std::move(cell));
     BundleEntries entries{{"manifest.json", to_text(manifest)}};
     for (auto& [order, content] : blobs_) entries.emplace_back(order.second, std::move(content));
@@ -109,7 +107,7 @@ std::string packed_key(const CellRequest& request) {
 }  // namespace
 
 Records write_pack(Context& context, CellRequests requests, const std::string& arch,
-                   const OutputFile& file) {
+                   const OutputFile& file, const std::optional<ShardMark>& shard) {
   PackWriter writer;
   Records settled;
   std::mutex mutex;
@@ -126,7 +124,7 @@ Records write_pack(Context& context, CellRequests requests, const std::string& a
                                         built.cell.name(), requests[i].toolkit->name));
   });
   context.notify.progress("compressing");
-  file.write([&] { return pack_file_of(std::move(writer).finish(arch)); });
+  file.write([&] { return pack_file_of(std::move(writer).finish(arch, shard)); });
   return settled;
 }
 
@@ -152,6 +150,7 @@ Pack::Pack(const fs::path& file)
   try {
     const Json& manifest = contents_->manifest = parse_json(contents_->entries.at("manifest.json"));
     require_format(manifest, pack_format, "it");
+    shard_ = manifest.value("shard", Json()).get<std::optional<ShardMark>>();
     std::map<std::string, CasePtr> cases;
     for (const auto& [name, stored] : manifest.at("cases").items())
       cases[name] = parse_case(name, stored.at("toml"), contents_->files(stored.at("files")));
@@ -203,6 +202,7 @@ BuiltCell Pack::unpack(const CellRequest& request) const {
   cell.overlay = request.overlay;
   cell.least_runs = request.least_runs;
   cell.used.versions = stored.value("libraries", cell.used.versions);
+  cell.inputs_hash = stored.value("inputs_hash", "");
   cell.obstacle = stored.at("obstacle").get<std::optional<Obstacle>>();
   cell.trials.clear();
   for (const Json& trial : stored.at("trials")) {

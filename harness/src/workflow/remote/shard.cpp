@@ -15,8 +15,8 @@ Shard parse_shard(const std::string& text) {
 std::string selection_hash(const CellRequests& requests) {
   Hasher hasher;
   for (const CellRequest& cell : requests)
-    hasher.fields(
-        {cell.subject.name(), cell.toolkit->name, cell.host, cell.overlay.arch + cell.kokkos});
+    hasher.fields({cell.subject.name(), cell.toolkit->name, cell.host,
+                   cell.overlay.arch + cell.kokkos + join(cell.overlay.flags, " ")});
   return hasher.finish().substr(0, 16);
 }
 

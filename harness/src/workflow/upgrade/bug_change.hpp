@@ -6,24 +6,33 @@
 
 namespace curepro {
 
-/// What is known of one row of the matrix on one toolkit.
+/// What is known of one row of the matrix on one toolkit, in one setup.
 struct Standing : Evidence {
   bool measured = false;  ///< if not, the case's range only predicts it
+  Strings symptoms;       ///< the one that was seen, or those that may be
 };
 
-struct BugChange {
-  std::string name;
-  std::string title;
-  std::string setup;  ///< what tells this one from the row's other setups
+/// What an upgrade does to one row in one setup.
+struct SetupChange {
   Standing from;
   Standing to;
   Shift shift = Shift::absent;
-  Kind kind = Kind::compiler_bug;
-  std::optional<Impact> impact;
   Strings also_differs;  ///< what else changes between the two measurements, beside the toolkit
-  Strings droppable;     ///< workarounds that are measured to be needless afterwards
-  std::string why_keep;  ///< for a bug that goes and has none
-  bool accepted = false;
 };
+
+/// The worst SetupChange of one cell that the user asked about.
+struct BugChange : SetupChange {
+  Subject row;
+  std::string setup;         ///< what tells this one from the row's other setups
+  std::string left_out;      ///< why it could not be told, though it matters
+  std::string skipped_here;  ///< why this machine could not measure it, as it was asked to
+  Strings droppable;         ///< workarounds that are measured to be needless afterwards
+  std::string why_keep;      ///< for a bug that goes and has none
+  bool accepted = false;
+
+  /// A bug comes, or the row was tried afterwards and ended in neither its bug nor success.
+  bool fails() const { return shift == Shift::comes || (shift == Shift::unknown && to.measured); }
+};
+using BugChanges = std::vector<BugChange>;
 
 }  // namespace curepro

@@ -1,131 +1,74 @@
 #include "workflow/upgrade/upgrade.hpp"
 
-#include "judge/evidence.hpp"
-#include "judge/expectation.hpp"
-#include "plan/applicability.hpp"
-#include "results/rejudge.hpp"
+#include "model/arch.hpp"
 #include "suite/topics.hpp"
-#include "workflow/engine/known_records.hpp"
+#include "toolchain/architectures.hpp"
 #include "workflow/upgrade/workarounds.hpp"
 
 namespace curepro {
 namespace {
 
-using Standings = std::vector<Standing>;
-
-/// What the case says of the request's toolkit, in the setup of `like` as far as that tells.
-Standing predicted_standing(Context& context, CellRequest request, const Setup* like) {
-  // With no word of the user's GPU, the case's own measurements answer for theirs.
-  const Strings& measured_on = request.subject.owner->measured_arch;
-  if (!measured_on.empty()) request.gpu = Gpu{.arch = measured_on[0]};
-  if (like != nullptr && like->gpu)
-    request.gpu =
-        Gpu{.name = *like->gpu, .arch = like->gpu_arch.empty() ? like->arch : like->gpu_arch};
-  Setup setup = wanted_setup(request, context);
-  auto skip = case_obstacle(request.subject, setup);
-  if (!skip) skip = build_obstacle(bare_cell(request).subject(), request.overlay);
-  if (skip) return {{Finding::unknown, skip->text}};
-
-  // What depends on things that are not known here is taken to apply.
-  if (request.host.empty()) setup.host.clear();
-  const Expectation due = expected(request.subject, setup);
-  return {{due.undecided || !due.symptoms.empty() ? Finding::bug : Finding::correct},
-          due.basis == Basis::measured && !due.undecided};
-}
-
-/// A record with one compiler says nothing of a symptom that takes another.
-bool leaves_a_symptom_untried(const CellRequest& request, const Record& record) {
-  return request.host.empty() &&
-         any_of(request.subject.variant->symptoms, [&](const Symptom& symptom) {
-           return symptom.when.host && symptom.versions.contains(record.version) != Truth::no &&
-                  holds(symptom.when, record) != Truth::yes;
-         });
-}
-
-/// One for each setup that fits the request and was measured on its toolkit.
-Standings recorded_standings(Context& context, const CellRequest& request,
-                             const Records& measurements, const Records& unsettled) {
-  for (const Record& record : unsettled) {
-    if (record.toolchain == request.toolkit->name && record.is_current_for(request.subject) &&
-        fits_request(record, request, context))
-      return {{evidence_of(record), true}};
+std::map<std::string, UpgradeRecords> split_by_row(UpgradeRecords all) {
+  std::map<std::string, UpgradeRecords> by_row;
+  for (const auto kind :
+       {&UpgradeRecords::own, &UpgradeRecords::published, &UpgradeRecords::just_made}) {
+    for (Record& record : all.*kind) (by_row[record.name()].*kind).push_back(std::move(record));
   }
-  Records fitting = measurements;
-  std::erase_if(fitting,
-                [&](const Record& record) { return !fits_request(record, request, context); });
-  Standings standings;
-  for (const Record& record : records_of_toolkit(*request.toolkit, fitting)) {
-    if (!shows_correct(record.verdict) || !leaves_a_symptom_untried(request, record))
-      standings.push_back({evidence_of(record), true});
-  }
-  return standings;
+  return by_row;
 }
 
-BugChange change_between(const Standing& from, const Standing& to) {
-  BugChange change{.from = from, .to = to, .shift = shift_between(from.finding, to.finding)};
-  if (from.setup.toolchain.empty() || to.setup.toolchain.empty()) return change;
-  change.also_differs = other_changes(from.setup, to.setup);
-  if (change.shift != Shift::goes || change.also_differs.empty()) return change;
-  const bool other_host = !alike(from.setup, to.setup, {Aspect::host});
-  change.shift = Shift::unknown;
-  change.to = {{Finding::unknown,
-                fmt::format("correct afterwards, but {}{}", join(change.also_differs, ", and "),
-                            other_host ? "; name one compiler with --host" : ""),
-                to.setup}};
-  return change;
+/// The user's records decide, if there is one on either toolkit.
+std::vector<SetupChange> changes_of_cell(const RowEvidence& evidence, const CellEnds& ends) {
+  const Standings before = evidence.own(ends.from);
+  const Standings after = evidence.own(ends.to);
+  if (!before.empty() || !after.empty()) return compare_standings(evidence, ends, before, after);
+  return compare_standings(evidence, ends, evidence.published(ends.from),
+                           evidence.published(ends.to));
 }
 
-/// Pairs each measurement with one of the same setup. One that has no partner is paired with each
-/// of another setup, or with the case's word.
-std::vector<BugChange> pair_up(const Standings& before, const Standings& after,
-                               const std::function<Standing(size_t end, const Setup*)>& predict) {
-  if (before.empty() && after.empty())
-    return {change_between(predict(0, nullptr), predict(1, nullptr))};
-  std::vector<BugChange> pairs;
-  std::vector<BugChange> weak;
-  for (const Standing& from : after.empty() ? before : Standings{})
-    pairs.push_back(change_between(from, predict(1, &from.setup)));
-  for (const Standing& to : after) {
-    if (before.empty()) pairs.push_back(change_between(predict(0, &to.setup), to));
-    const auto is_partner = [&](const Standing& from) {
-      return alike(from.setup, to.setup, aspects::beside_toolkit);
-    };
-    const bool has_partner = any_of(before, is_partner);
-    for (const Standing& from : before) {
-      if (has_partner && !is_partner(from)) continue;
-      // To be correct in some other setup says little, and a failure in any setup says much.
-      (!has_partner && to.finding == Finding::correct ? weak : pairs)
-          .push_back(change_between(from, to));
-    }
-  }
-  return pairs.empty() ? weak : pairs;
-}
-
-/// The worst of the row's setups, labelled with what sets it apart from those that fare better.
-BugChange worst_of(const std::vector<BugChange>& pairs) {
-  BugChange worst = *std::ranges::min_element(
-      pairs, {}, [](const BugChange& pair) { return urgency_rank(pair.shift); });
+/// What sets the cell apart from the others that were asked about.
+Strings labels_among(const Axes& axes, const CellRequest& cell) {
   Strings labels;
-  for (const BugChange& other : pairs) {
-    if (other.shift == worst.shift) continue;
-    for (const SetupDifference& difference :
-         differences(worst.to.setup, other.to.setup, aspects::beside_toolkit))
-      add_once(labels, (difference.aspect == Aspect::gpu ? "on " : "") +
-                           label_of(worst.to.setup, difference.aspect));
-  }
-  worst.setup = join(labels, ", ");
-  return worst;
+  if (axes.kokkos.size() > 1 && !cell.kokkos.empty()) labels.push_back("Kokkos " + cell.kokkos);
+  if (axes.hosts.size() > 1) labels.push_back(cell.host);
+  if (axes.archs.size() > 1) labels.push_back(cell.overlay.arch);
+  return labels;
 }
 
-BugChange compare_row(Context& context, const CellRequest& cell, const Toolkits& ends,
-                      const Records& measurements, const Records& unsettled) {
-  std::array<CellRequest, 2> requests{cell, cell};
-  requests[1].toolkit = ends.at(1);
-  return worst_of(pair_up(recorded_standings(context, requests[0], measurements, unsettled),
-                          recorded_standings(context, requests[1], measurements, unsettled),
-                          [&](size_t end, const Setup* like) {
-                            return predicted_standing(context, requests.at(end), like);
-                          }));
+/// What sets the worst of a cell's setups apart from those that fare better.
+Strings labels_among(const std::vector<SetupChange>& changes, const SetupChange& worst) {
+  Strings labels;
+  for (const SetupChange& other : changes) {
+    if (other.shift == worst.shift) continue;
+    // A prediction has no setup of its own, and is about that of the record beside it.
+    const auto setup_in = [](const SetupChange& change) -> const Setup& {
+      return change.to.setup.toolchain.empty() ? change.from.setup : change.to.setup;
+    };
+    for (const SetupDifference& difference :
+         differences(setup_in(worst), setup_in(other), aspects::beside_toolkit))
+      add_once(labels, (difference.aspect == Aspect::gpu ? "on " : "") +
+                           label_of(setup_in(worst), difference.aspect));
+  }
+  return labels;
+}
+
+bool lacks_asked_arch(const CellRequest& cell) {
+  const std::string& arch = cell.overlay.arch;
+  const Strings& archs = cell.toolkit->archs;
+  return !arch.empty() && arch != arch_of_gpu && !archs.empty() && !has(archs, arch);
+}
+
+BugChange compare_cell(const Axes& axes, const RowEvidence& evidence, const CellEnds& ends) {
+  const std::vector<SetupChange> changes = changes_of_cell(evidence, ends);
+  BugChange worst{*std::ranges::min_element(changes, {}, &SetupChange::shift), ends.to.subject};
+  Strings labels = labels_among(axes, ends.to);
+  if (const Strings own = labels_among(changes, worst); !own.empty())
+    labels.push_back(join(own, ", "));
+  worst.setup = join(labels, " ");
+  worst.skipped_here = evidence.skip_here(ends.to);
+  if (worst.shift == Shift::unknown && lacks_asked_arch(ends.to))
+    worst.left_out = "this toolkit cannot build for " + ends.to.overlay.arch;
+  return worst;
 }
 
 }  // namespace
@@ -142,47 +85,49 @@ ToolkitPtr upgrade_end(const std::string& text, MissingToolkit missing, LocalMac
   const auto releases = distinct_releases(range);
   if (releases.empty())
     throw Error("no known release is {}; `curepro toolchains available` lists them", text);
-  return std::make_shared<Toolkit>(Toolkit{.name = "cuda-" + releases.back()->nvcc.str(),
-                                           .version = releases.back()->version()});
+  const CudaVersion newest = releases.back()->version();
+  return std::make_shared<Toolkit>(Toolkit{
+      .name = "cuda-" + newest.nvcc.str(), .version = newest, .archs = archs_of_release(newest)});
 }
 
-Shift shift_between(Finding before, Finding after) {
-  if (after == Finding::unknown) return Shift::unknown;
-  if (after == Finding::bug) return before == Finding::bug ? Shift::stays : Shift::comes;
-  return before == Finding::bug ? Shift::goes : Shift::absent;
-}
-
-std::vector<BugChange> compare_toolkits(Context& context, const Axes& axes, Records records,
-                                        const Records& unsettled) {
-  std::map<std::string, Records> by_row;
-  for (Record& record : records) by_row[record.name()].push_back(std::move(record));
-  for (const Subject& row : axes.subjects)
-    by_row[row.name()] = measurements_of(row, std::move(by_row[row.name()]));
-
-  Axes before = axes;
-  before.toolkits = {axes.toolkits.at(0)};
-  const CellRequests cells = cross(before);
-  std::vector<BugChange> changes;
-  for (const CellRequest& cell : cells) {
-    BugChange& change = changes.emplace_back(
-        compare_row(context, cell, axes.toolkits, by_row[cell.subject.name()], unsettled));
-    change.name = cell.subject.name();
-    change.title = cell.subject.title();
-    change.kind = cell.subject.owner->kind;
-    change.impact = cell.subject.variant->impact;
-    change.setup = join(
-        split(fmt::format(
-                  "{} {} {} {}",
-                  axes.kokkos.size() > 1 && !cell.kokkos.empty() ? "Kokkos " + cell.kokkos : "",
-                  axes.hosts.size() > 1 ? cell.host : "",
-                  axes.archs.size() > 1 ? cell.overlay.arch : "", change.setup),
-              " "),
-        " ");
+BugChanges compare_toolkits(Context& context, const Axes& axes, UpgradeRecords records,
+                            const Strings& accepted) {
+  auto by_row = split_by_row(std::move(records));
+  std::map<std::string, std::string> unfixed;
+  BugChanges changes;
+  for (const Subject& row : axes.subjects) {
+    const RowEvidence evidence(context, row, std::move(by_row[row.name()]));
+    const Axes of_row{{row},      {axes.toolkits.at(0)}, axes.hosts,
+                      axes.archs, axes.overlay,          axes.kokkos};
+    for (const CellRequest& cell : cross(of_row)) {
+      CellEnds ends{cell, cell};
+      ends.to.toolkit = axes.toolkits.at(1);
+      BugChange& change = changes.emplace_back(compare_cell(axes, evidence, ends));
+      change.accepted = (change.fails() || !change.left_out.empty()) && has(accepted, row.name());
+      if (std::string& why = unfixed[row.name()]; why.empty()) why = unfixed_setup(evidence, ends);
+    }
   }
-  judge_workarounds(axes, cells, by_row, changes);
-  std::ranges::stable_sort(changes, {},
-                           [](const BugChange& change) { return impact_rank(change.impact); });
+  judge_workarounds(axes.toolkits[0]->version, unfixed, changes);
+  std::ranges::stable_sort(
+      changes, {}, [](const BugChange& change) { return impact_rank(change.row.variant->impact); });
   return changes;
+}
+
+Coverage upgrade_coverage(const BugChanges& changes) {
+  Coverage coverage("row");
+  for (const BugChange& change : changes) {
+    if (change.fails() && !change.accepted) {
+      coverage.fails();
+    } else if (!change.left_out.empty() && !change.accepted) {
+      coverage.left_out(change.row.name(), change.left_out);
+    } else if (change.shift == Shift::unknown || !change.skipped_here.empty()) {
+      // It cannot exist afterwards, or it had its bug before, or it is a skip as `run` allows one.
+      coverage.accepted();
+    } else {
+      coverage.passes();
+    }
+  }
+  return coverage;
 }
 
 }  // namespace curepro

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "workflow/engine/matrix.hpp"
-#include "workflow/upgrade/bug_change.hpp"
+#include "util/coverage.hpp"
+#include "workflow/upgrade/row_evidence.hpp"
 
 namespace curepro {
 
@@ -11,12 +11,11 @@ enum class MissingToolkit { predict, install };
 /// newest such release. That has no folder, unless it is installed. Throws Error.
 ToolkitPtr upgrade_end(const std::string& text, MissingToolkit missing, LocalMachine& machine);
 
-/// Compares the two toolkits of `axes`, by `records` where there are any and else by the ranges.
-/// Nothing older counts for a cell that is `unsettled`: just tried, and broken or inconclusive.
-std::vector<BugChange> compare_toolkits(Context& context, const Axes& axes, Records records,
-                                        const Records& unsettled);
+/// Compares the two toolkits of `axes` on each of its cells. The worst impact comes first.
+/// `accepted` names the rows whose failure the user knows of.
+BugChanges compare_toolkits(Context& context, const Axes& axes, UpgradeRecords records,
+                            const Strings& accepted = {});
 
-/// A bug that is there afterwards and not known to be there before counts as new.
-Shift shift_between(Finding before, Finding after);
+Coverage upgrade_coverage(const BugChanges& changes);
 
 }  // namespace curepro

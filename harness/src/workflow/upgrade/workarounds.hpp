@@ -1,18 +1,16 @@
 #pragma once
 
-#include "workflow/engine/cell_request.hpp"
-#include "workflow/upgrade/bug_change.hpp"
+#include "workflow/upgrade/comparison.hpp"
 
 namespace curepro {
 
-/// Those that are evidence about this toolkit. Another of the same nvcc build counts only where the
-/// one that is installed has no record.
-Records records_of_toolkit(const Toolkit& toolkit, Records records);
+/// Why the row may still need its workarounds, in some setup that the user has a record of or that
+/// the case speaks of; empty if it is fixed in them all.
+std::string unfixed_setup(const RowEvidence& evidence, const CellEnds& ends);
 
-/// For each bug that goes, says which workarounds can be dropped, or why none can. `changes` has
-/// one entry for each of `cells`, and `measurements` has every setup of each row, by its name.
-void judge_workarounds(const Axes& axes, const CellRequests& cells,
-                       const std::map<std::string, Records>& measurements,
-                       std::vector<BugChange>& changes);
+/// For each bug that goes, says which workarounds can be dropped, or why none can. `unfixed` has
+/// what unfixed_setup said of each row, by its name.
+void judge_workarounds(const CudaVersion& before, const std::map<std::string, std::string>& unfixed,
+                       BugChanges& changes);
 
 }  // namespace curepro

@@ -45,6 +45,10 @@ TEST(Figures, OccupancyFollowsTheRegisters) {
   EXPECT_EQ(occupancy("sm_80", 33), 0.75);
   EXPECT_EQ(occupancy("sm_80", 255), 0.125);
   EXPECT_EQ(occupancy("sm_89", 40), 1);
+  EXPECT_EQ(occupancy("sm_107a", 64), 1);
+  EXPECT_EQ(occupancy("sm_107", 128), 0.5);
+  EXPECT_EQ(occupancy("sm_60", 40), 50.0 / 64);
+  EXPECT_EQ(occupancy("sm_130", 64), std::nullopt);
 }
 
 TEST(SmallestSet, IsFoundInLogarithmicallyManyProbes) {

@@ -23,10 +23,9 @@ std::string transitions_of(const Bisection& result) {
 }
 
 BugChange upgrade_row(FakeCommand& command, const Subject& row, const Records& records) {
-  Records unsettled = records;
-  std::erase_if(unsettled, [](const Record& record) { return is_measurement(record.verdict); });
   const Toolkits& here = command.machine->here;
-  return compare_toolkits(command.context, {{row}, {here.front(), here.back()}}, records, unsettled)
+  return compare_toolkits(command.context, {{row}, {here.front(), here.back()}},
+                          {.just_made = records})
       .at(0);
 }
 
