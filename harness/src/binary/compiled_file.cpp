@@ -92,23 +92,20 @@ void take_kernels(std::string_view code, const SymbolFilter& wanted, CompiledFil
   }
 }
 
-/// Its .version and .target, which only comments may precede.
+/// Its start up to the .target, and then the "_80" of that.
 std::optional<Strings> ptx_header(std::string_view start) {
   static const Pattern header(
-      R"(\A\x{feff}?(?:\s|//.*\n|/\*(?s:.*?)\*/)*\.version\s+(\d{1,2}\.\d)(?:\s|//.*\n)+\.target\s+sm(_\d+[af]?))");
+      R"(\A\x{feff}?(?:\s|//.*\n|/\*(?s:.*?)\*/)*\.version\s+\d+\.\d+(?:\s|//.*\n)+\.target\s+sm(_\d+[af]?))");
   return header.groups(start.substr(0, 4 * KiB));
 }
 
 DeviceUnit unit_of_ptx(std::string_view text, const Strings& header) {
   static const Pattern named(R"(^// Cuda compilation tools, release [\d.]+, V(\d\d\.\d\.\d{1,3}))");
-  DeviceUnit unit{.archs = {"compute" + header[2]}};
+  DeviceUnit unit{.archs = {"compute" + header[1]}};
   take_code(text, unit);
-  if (const std::string build = named.capture(header[0]); !build.empty()) {
+  // The .version of PTX from a person or another compiler says nothing of the ptxas that gets it.
+  if (const std::string build = named.capture(header[0]); !build.empty())
     unit.toolkits = {parse_version(build)};
-  } else {
-    for (const Version& series : toolkits_of_ptx(parse_version(header[1])))
-      unit.toolkits.insert(series);
-  }
   return unit;
 }
 

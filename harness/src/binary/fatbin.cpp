@@ -39,12 +39,16 @@ std::string_view take_block(std::string_view& bytes, uint64_t header, uint64_t l
   return body;
 }
 
+[[noreturn]] void refuse_layout() {
+  throw Error("its device code is packed in a way that curepro does not know");
+}
+
 FatbinImage image_described_by(std::string_view header) {
   FatbinImage image;
   const auto kind = number_at<uint16_t>(header, 0);
   const auto number = number_at<uint32_t>(header, 28);
   if (kind == 1 || kind == 2) image.kind = kind == 1 ? ImageKind::ptx : ImageKind::cubin;
-  if (number == 0) throw Error("its device code is packed in a way that curepro does not know");
+  if (number == 0) refuse_layout();
   image.format = {number_at<uint16_t>(header, 26), number_at<uint16_t>(header, 24)};
   image.flags = number_at<uint64_t>(header, 40);
   const char* family = (image.flags & only_for_family) != 0 ? "f" : "";
@@ -54,22 +58,34 @@ FatbinImage image_described_by(std::string_view header) {
   return image;
 }
 
+/// A header may end in a name and in options, each given by an offset and a length.
+size_t size_of_row(std::string_view row) {
+  const auto end_of_text = [&](size_t at) {
+    const size_t start = number_at<uint32_t>(row, at);
+    return start == 0 ? 0 : start + number_at<uint32_t>(row, at + 4) + 1;
+  };
+  const size_t options = number_at<uint32_t>(row, 20);
+  const size_t end =
+      std::max({size_t{64}, end_of_text(32), options == 0 ? 0 : end_of_text(options)});
+  return (end + 7) / 8 * 8;
+}
+
 /// `nvcc --concat` compresses several images as one, and has a table of their headers in its own.
 void take_concatenated(std::string_view header, std::string_view payload, uint64_t packing,
                        Fatbin& fatbin) {
-  constexpr size_t table = 72;
-  constexpr size_t row_size = 64;
   const size_t count = number_at<uint32_t>(header, 64);
-  if (header.size() < table + count * row_size || packing == 0)
-    throw Error("its device code is packed in a way that curepro does not know");
+  size_t end = 72;
   for (size_t i = 0; i < count; ++i) {
-    const std::string_view row = header.substr(table + i * row_size);
+    if (end > header.size()) refuse_layout();
+    const std::string_view row = header.substr(end);
     FatbinImage& image = fatbin.emplace_back(image_described_by(row));
     image.payload = payload;
     image.flags |= packing;
     image.offset = number_at<uint32_t>(row, 4);
     image.unpacked_size = number_at<uint64_t>(row, 8);
+    end += size_of_row(row);
   }
+  if (end != header.size() || packing == 0) refuse_layout();
 }
 
 void take_images(std::string_view& bytes, Fatbin& fatbin) {

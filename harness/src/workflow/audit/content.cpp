@@ -24,8 +24,8 @@ std::string foreign_kind(std::string_view start) {
       {"\xed\xab\xee\xdb", "an RPM package"},
       {"!<arch>\ndebian-binary", "a Debian package"},
       {"hsqs", "a SquashFS image"},
-      {"MZ\x90", "a binary for Windows"},
       {"\x64\x86", "an object for Windows"}};
+  if (start.starts_with("MZ") && contains(start, ".nv_fatb")) return "a CUDA binary for Windows";
   for (const auto& [magic, kind] : kinds) {
     if (start.starts_with(magic)) return kind;
   }

@@ -151,6 +151,7 @@ TEST_F(Audit, WhatCannotBeReadIsLeftOutWithItsReason) {
       {"cut.gz", gzip.substr(0, gzip.size() - 30), "truncated"},
       {"deep", gzip_of(zip_of({{"a", {zip_of({{"b", {zip_of({{"c", {zip}}})}}})}}})), "4 deep"},
       {"logs.7z", "7z\xbc\xaf\x27\x1c", "7z archive"},
+      {"own.ptx", ".version 8.0\n.target sm_80\n", "--cuda"},
       {"empty.o", "", "empty"},
       {"compile_commands.json", "[{\"directory\": ", "parse"},
       {"db.txt", database({{"a.cpp", "g++"}}), "none of its entries"}};
