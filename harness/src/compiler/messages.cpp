@@ -37,6 +37,7 @@ bool only_reports_failure(std::string_view line) {
       R"(collect2: error: ld returned|Ptx assembly aborted|linker command failed|lto-wrapper(?: failed|: fatal error))"
       R"(|too many errors emitted|more undefined references to|final link failed|hidden symbol .* isn't defined)"
       R"(|error: (?:ptxas|fatbinary) command failed|error: command .* failed with exit|error: subprocess-exited-with-error)"
+      R"(|merge_elf failed|catastrophic errors? detected in|\ACompilation aborted)"
       R"(|error (?:MSB(?:3721|3073|8066)|LNK1120):|CMake Error: \w+ not set, after EnableLanguage)");
   return report.found_in(line);
 }

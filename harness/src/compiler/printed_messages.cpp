@@ -61,8 +61,9 @@ class CauseFinder {
     static const Pattern asked_for(R"(^\s*(.+?:\d+):\d+: +required from here)");
     const bool has_new_asker = contains(before, "required from here");
     if (has_new_asker) asker_ = asked_for.capture(before);
-    const bool goes_on = !has_new_asker && error.line > 0 && last_.line > 0 &&
-                         (error.place() == asker_ || is_noise(error));
+    const bool is_at_asker = error.line > 0 && error.place() == asker_;
+    const bool goes_on =
+        !has_new_asker && !last_.message.empty() && (is_at_asker || is_noise(error));
     const auto declarer = declared_.find({error.file, undefined_name(error.message)});
     if (!goes_on) cause_ = declarer == declared_.end() ? index : declarer->second;
     for (std::string& name : names_declared_in(own))
@@ -87,6 +88,9 @@ class CauseFinder {
     static const Pattern of_arguments(
         R"(too (?:few|many) arguments|is incompatible with parameter|invalid conversion from)");
     constexpr int lines_of_a_statement = 3;
+    if (contains(error.message, "<error-type>")) return true;
+    // As at the end of the source, or in a file that nvcc made.
+    if (error.line == 0) return of_syntax.found_in(error.message);
     const int distance = error.line - last_.line;
     if (error.file != last_.file || distance < 0 || distance >= lines_of_a_statement) return false;
     return of_syntax.found_in(error.message) ||

@@ -33,7 +33,7 @@ class WrapFinder {
     if (margin_ && !is_blank && indent < *margin_) margin_.reset();
     const bool is_text = !is_blank && indent == margin_.value_or(cmake_indent);
     const bool joins =
-        is_text && last_width_ > 0 && !has_own_place(line) && (margin_ || was_too_long(line));
+        is_text && last_width_ > 0 && !starts_anew(line) && (margin_ || was_too_long(line));
     // People paste a compiler's error without the line that opens CMake's message.
     const bool may_go_on = is_text && (margin_ || joins || contains(line, ": error"));
     last_width_ = may_go_on ? line.size() : 0;
@@ -48,9 +48,9 @@ class WrapFinder {
   static constexpr size_t cmake_indent = 2;
   static constexpr size_t cmake_width = 77;
 
-  static bool has_own_place(std::string_view line) {
-    static const Pattern place(R"([\d)]: (?:fatal )?(?:error|warning)\b)");
-    return place.found_in(line);
+  static bool starts_anew(std::string_view line) {
+    static const Pattern start(R"([\d)]: (?:fatal )?(?:error|warning)\b|\A +\d+ errors? detected)");
+    return start.found_in(line);
   }
 
   bool was_too_long(std::string_view line) const {

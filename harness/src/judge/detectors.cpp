@@ -41,8 +41,7 @@ Truth agreed(std::optional<Truth> so_far, Truth next) {
   return so_far.value_or(next) == next ? next : Truth::unknown;
 }
 
-template <class Key>
-void agree_on(std::map<Key, Truth>& truths, const Key& key, Truth next) {
+void agree_on(std::map<std::string, Truth>& truths, const std::string& key, Truth next) {
   Truth& truth = truths.try_emplace(key, next).first->second;
   truth = agreed(truth, next);
 }
@@ -121,9 +120,11 @@ LoggedCalls::LoggedCalls(const Detector& detector, const BuildLog& log, const Ve
   }
   if (detector.flags.empty() && detector.archs.empty() && detector.source.empty()) return;
   for (const size_t line : log.call_lines) {
+    const bool has_failed = line > 0 && contains(line_at(log.text, line - 1), "FAILED: ");
+    std::optional<Truth>& of_line = by_line_[line];
     for (const CudaCall& call : log.calls_at(line)) {
       const Truth truth = match_call(detector, call, version, sources).truth;
-      agree_on(by_line_, line, truth);
+      if (has_failed) of_line = agreed(of_line, truth);
       agree_on(by_name_, last_part_of(call.source), truth);
       agree_on(by_name_, bare_name_of(call.source), truth);
       of_all_ = agreed(of_all_, truth);
@@ -147,11 +148,8 @@ Truth LoggedCalls::fit(const PrintedMessage& message) const {
 
 std::optional<Truth> LoggedCalls::fit_of_failed_target(const PrintedMessage& message) const {
   // Ninja puts the call between the word FAILED and all that the call printed.
-  if (auto call = by_line_.lower_bound(message.start); call != by_line_.begin()) {
-    --call;
-    if (call->first > 0 && contains(line_at(log_.text, call->first - 1), "FAILED: "))
-      return call->second;
-  }
+  const auto next = by_line_.lower_bound(message.start);
+  if (next != by_line_.begin() && std::prev(next)->second) return std::prev(next)->second;
   static const Pattern target(R"re(\*\*\* \[(?:.*: )?(.*)\] Error|in the compilation of "(.*)")re");
   const auto parts = target.groups(line_at(log_.text, message.end));
   if (!parts) return std::nullopt;

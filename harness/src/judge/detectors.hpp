@@ -40,7 +40,8 @@ class LoggedCalls {
   std::optional<Truth> fit_of_failed_target(const PrintedMessage& message) const;
 
   const BuildLog& log_;
-  std::map<size_t, Truth> by_line_;
+  /// By where each call starts. Only one that Ninja shows as failed has an answer.
+  std::map<size_t, std::optional<Truth>> by_line_;
   std::map<std::string, Truth> by_name_;  ///< of a source, with and without its ending
   std::optional<Truth> of_all_;
   Truth best_ = Truth::no;

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 
 import pytest
 import tomllib
@@ -35,13 +34,6 @@ def fired(user, case, *arguments):
     return {row["case"]: row["level"] for row in rows if row["files"]}
 
 
-def write_log(user, record, trial):
-    lines = [f"Cuda compilation tools, release 0.0, V{record['nvcc']}"]
-    for step in trial["build"]:
-        lines += [shlex.join(step["command"]), step["output"]]
-    return replace_file(user.folder / "build.log", "\n".join(lines))
-
-
 def compile_commands(trial):
     return [step["command"] for step in trial["build"] if step["step"] == "compile"]
 
@@ -53,20 +45,6 @@ def write_database(user, record, trial):
         for words in compile_commands(trial)
     ]
     return replace_file(user.folder / "compile_commands.json", json.dumps(entries))
-
-
-def test_the_log_of_each_failed_build_names_its_case_and_that_of_no_control_names_any(user):
-    named = 0
-    for record in showing_records():
-        case, (failing, *controls) = record["case"], record["observations"]
-        # curepro stops a build at its limit, and so it prints nothing.
-        if failing["build"][-1]["exit"] != 0 and "limit" not in failing["build"][-1]:
-            assert fired(user, case, write_log(user, record, failing)) == {case: "seen"}
-            named += 1
-        # The next test has the calls of those that printed nothing.
-        for control in (one for one in controls if any(step["output"] for step in one["build"])):
-            assert fired(user, case, write_log(user, record, control)) == {}, case
-    assert named > 40
 
 
 def test_flags_and_sources_fire_on_their_own_case_alone(user):

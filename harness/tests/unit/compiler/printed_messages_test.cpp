@@ -39,6 +39,9 @@ TEST(PlainText, JoinsWhatCMakeWrappedAndNothingElse) {
   const std::string opening = "CMake Error at a.cmake:1 (message):\n";
   EXPECT_EQ(plain_text(opening + wrapped), opening + joined);
   EXPECT_EQ(plain_text(wrapped), joined);
+  const std::string counted =
+      wrapped.substr(0, wrapped.find('\n')) + " bad\n  100 errors detected\n";
+  EXPECT_EQ(plain_text(counted), counted);
   for (const char* whole :
        {"a.cu(1): error: bad\n  int a\n  int b\n", "  a.cu(1): error: bad\n  1 error detected\n",
         "CMake Error at a:1 (b):\n  one\n\n    two\n    three\n"})
