@@ -44,7 +44,7 @@ bool only_reports_failure(std::string_view line) {
 
 std::optional<Diagnostic> diagnostic_in(std::string_view line) {
   static const std::string kind =
-      R"((?:(?:fatal|catastrophic|internal|internal compiler|Command line) )?(?:[Ee]rror|[Ww]arning))"
+      R"((?:(?:fatal|catastrophic|[Ii]nternal|internal compiler|Command line) )?(?:[Ee]rror|[Ww]arning))"
       R"((?: #\d+(?:-D)?| [A-Z]+\d{4})? ?: .*)";
   // A quote or a bar before the place shows that the line is source code.
   static const std::string file = R"(\A([^\s"|][^"|]*?))";

@@ -105,23 +105,24 @@ class CauseFinder {
 
 void find_causes(std::string_view text, PrintedMessages& messages) {
   CauseFinder finder;
-  const PrintedMessage* last_error = nullptr;
+  size_t since = 0;  // where the last error or death ends
+  bool last_is_error = false;
   size_t last_cause = 0;
   for (size_t i = 0; i < messages.size(); ++i) {
     PrintedMessage& message = messages[i];
     if (message.kind == MessageKind::ending) finder = {};
     if (message.kind != MessageKind::error && message.kind != MessageKind::death) continue;
-    const size_t since = last_error == nullptr ? 0 : last_error->end;
     const std::string_view own = text.substr(message.start, message.end - message.start);
     const bool dies = message.kind == MessageKind::death || contains(line_at(own, 0), "' died ");
     if (!dies) {
       last_cause = finder.cause_of(i, diagnostic_of(text, message),
                                    text.substr(since, message.start - since), own);
-    } else if (last_error == nullptr || since != message.start) {
+    } else if (!last_is_error || since != message.start) {
       last_cause = i;  // a tool that dies right after its error has said why
     }
     if (last_cause != i) message.cause = last_cause;
-    last_error = dies ? nullptr : &message;
+    last_is_error = !dies;
+    since = message.end;
   }
 }
 

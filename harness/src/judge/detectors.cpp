@@ -32,9 +32,10 @@ Match match_archs(const Strings& wanted, const CallSettings& call) {
 
 Match match_source(const Pattern& pattern, const CudaCall& call, const VersionPoint& version,
                    SourceReader& sources) {
-  if (!sources.can_read(call, version)) return {Truth::unknown, "the source cannot be read"};
   const std::string line = sources.find(pattern, call, version);
-  return line.empty() ? Match{} : Match{Truth::yes, line};
+  if (!line.empty()) return {Truth::yes, line};
+  const std::vector<Unread>& unread = sources.unread(call, version);
+  return unread.empty() ? Match{} : Match{Truth::unknown, unread[0].reason};
 }
 
 Truth agreed(std::optional<Truth> so_far, Truth next) {
