@@ -26,6 +26,7 @@ struct BisectArguments {
   bool blame = false;
   bool culprit = false;
   bool published = false;
+  bool hang_is_bug = false;
 };
 
 void check_bisect_arguments(const BisectArguments& given) {
@@ -38,14 +39,14 @@ void check_bisect_arguments(const BisectArguments& given) {
     throw Error("--with is for a command; a case gets the libraries that it needs");
   if (given.command.empty() && !(given.pattern + given.timeout).empty())
     throw Error("--pattern and --timeout are for a command; a case has its own");
+  if (given.hang_is_bug && given.timeout.empty())
+    throw Error("--hang-is-bug needs --timeout, which says when a command hangs");
   const size_t for_cases = matrix.archs.size() + matrix.kokkos.size() + matrix.flags.size() +
                            given.records.size() + given.pack.name().size();
   if (!given.command.empty() && (for_cases > 0 || given.published))
     throw Error(
         "--arch, --kokkos, --flags, --records, --published and --pack-mixes are for a case; a "
-        "command "
-        "decides for "
-        "itself");
+        "command decides for itself");
   if (given.culprit && given.command.empty())
     throw Error("--culprit is for a command; `curepro reduce` shrinks a case");
   if (given.pack.wanted() && !given.blame) throw Error("--pack-mixes needs --blame");
@@ -62,6 +63,7 @@ std::string bisect_command_line(const BisectArguments& given, const std::string&
   if (!given.pattern.empty()) append(words, {"--pattern", given.pattern});
   if (!given.libraries.empty()) append(words, {"--with", join(given.libraries, ",")});
   if (!given.timeout.empty()) append(words, {"--timeout", given.timeout});
+  if (given.hang_is_bug) words.emplace_back("--hang-is-bug");
   for (const std::string& file : given.records) append(words, {"--records", file});
   append(words, given.matrix.build_arguments());
   if (!given.command.empty()) words.emplace_back("--");
@@ -87,6 +89,16 @@ void pack_mixes(Context& context, CellRequest cell, const Bisection& result,
                   file.name(), requests.size()));
 }
 
+UserCommand command_of(const BisectArguments& given, const std::string& host) {
+  UserCommand command{.argv = given.command,
+                      .host = host,
+                      .libraries = parse_library_names(given.libraries),
+                      .rules = {.hang_is_bug = given.hang_is_bug}};
+  if (!given.timeout.empty()) command.seconds = parse_seconds(given.timeout);
+  if (!given.pattern.empty()) command.rules.pattern = Pattern(given.pattern);
+  return command;
+}
+
 ExitStatus run_bisection(BisectArguments& given) {
   check_bisect_arguments(given);
   MatrixOptions& matrix = given.matrix;
@@ -103,11 +115,8 @@ ExitStatus run_bisection(BisectArguments& given) {
     if (given.published) files.push_back(published_folder());
     of_case = make_case_prober(context, cell, matrix.known_records(files), record_sink(0));
   } else {
-    of_command = make_command_prober(
-        context, {given.command, cell.host,
-                  given.pattern.empty() ? std::nullopt : std::optional(Pattern(given.pattern)),
-                  given.timeout.empty() ? 0 : parse_seconds(given.timeout),
-                  parse_library_names(given.libraries)});
+    of_command = std::make_unique<CommandProber>(context, command_of(given, cell.host));
+    of_command->resume();
   }
   Prober* prober = of_case ? of_case.get() : of_command.get();
   Bisection result = bisect(context, *prober, options);
@@ -129,11 +138,7 @@ ExitStatus run_bisection(BisectArguments& given) {
                               given, given.command.empty() ? subject_argument(cell.subject) : "")));
   if (matrix.json) say(bisection_summary(result));
   prober->finish();
-  const auto judged =
-      std::count_if(result.history.begin(), result.history.end(), std::mem_fn(&Stop::judged));
-  Coverage coverage("release");
-  if (judged >= 2) coverage.passes(judged);
-  return coverage.status();
+  return coverage_of(result).status();
 }
 
 }  // namespace
@@ -155,6 +160,8 @@ void add_bisect_command(Command& program) {
                  "With a command: a failure counts only if its output has this");
   command.option("--timeout", "TIME", arguments->timeout,
                  "With a command: stop it after this long, and judge nothing");
+  command.flag("--hang-is-bug", arguments->hang_is_bug,
+               "With --timeout: a command that is still running then has the bug");
   command.option(
       "--with", "LIST", arguments->libraries,
       "With a command: the libraries that each toolkit has to have, such as cublas,nvrtc", true);

@@ -211,6 +211,8 @@ class ProcessRunner : public StepRunner {
     }
   }
 
+  CommandRun run_command(const CommandOrder& order) override { return run_user_command(order); }
+
   std::optional<Obstacle> check(const Gpu& gpu) override { return check_gpu(gpu); }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "execute/command_run.hpp"
 #include "model/cell.hpp"
 #include "model/observation.hpp"
 #include "model/step.hpp"
@@ -35,6 +36,8 @@ class StepRunner {
   /// A program or an inspection.
   virtual StepResult run(const Trial& trial, const Step& step, const Files& inputs,
                          const Environment& passed, const RunSite& site) = 0;
+  /// A user's own command, in the current folder.
+  virtual CommandRun run_command(const CommandOrder& order) = 0;
   /// Nothing, if the GPU still answers.
   virtual std::optional<Obstacle> check(const Gpu& gpu) = 0;
 };

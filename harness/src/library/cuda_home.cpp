@@ -43,10 +43,8 @@ void link_toolkit(const Toolkit& toolkit, const fs::path& home) {
 void link_library(const CudaLibrary& library, const fs::path& home) {
   link_entries(library.prefix / "include", home / "include");
   link_entries(library.prefix / "bin", home / "bin");
-  // A program that is linked to a stub alone would run with another CUDA's library.
-  if (library.extent == Extent::headers) return;
   link_entries(library.prefix / "lib/stubs", home / "lib64/stubs");
-  link_entries(library.prefix / "lib", home / "lib64");
+  if (library.extent == Extent::runtime) link_entries(library.prefix / "lib", home / "lib64");
 }
 
 void add_stand_ins(const HostCompiler& host, const CudaLibraries& libraries, const fs::path& home) {
@@ -64,14 +62,18 @@ void add_stand_ins(const HostCompiler& host, const CudaLibraries& libraries, con
                  fmt::format("#error {}{}.headers\n", lack_marker, lack_of_release));
     }
   }
-  // The linker takes a text file for a script.
-  const Strings lacking = libraries_lacking(libraries);
+  // The linker takes a text file for a script. So a stub serves a link, and no program loads it.
   for (const LibraryKind& kind : library_kinds()) {
-    const std::string script = fmt::format("INPUT({}{}.runtime)\n", lack_marker, kind.name);
-    for (const std::string& name : kind.is_of_driver() ? Strings{} : kind.link) {
-      if (kind_of_binary("lib" + name + ".so") == nullptr) continue;
-      if (has(lacking, kind.name)) stand_in("lib64/lib" + name + ".so", script);
-      stand_in("lib64/lib" + name + "_static.a", script);
+    if (kind.is_of_driver()) continue;
+    const std::string refusal = fmt::format("INPUT({}{}.runtime)\n", lack_marker, kind.name);
+    for (const std::string& name : kind.link) {
+      const std::string shared = "lib" + name + ".so";
+      if (kind_of_binary(shared) == nullptr) continue;
+      const fs::path stub = home / "lib64/stubs" / shared;
+      if (lacks(libraries, kind.name, Extent::runtime))
+        stand_in("lib64/" + shared,
+                 is_file(stub) ? fmt::format("INPUT(\"{}\")\n", stub.string()) : refusal);
+      stand_in("lib64/lib" + name + "_static.a", refusal);
     }
   }
 }
@@ -106,13 +108,9 @@ fs::path cuda_home(const Toolchain& toolchain, const CudaLibraries& libraries,
   return home;
 }
 
-Strings libraries_lacking(const CudaLibraries& libraries) {
-  Strings names;
-  for (const LibraryKind& kind : library_kinds()) {
-    const CudaLibrary* library = library_named(libraries, kind.name);
-    if (library == nullptr || library->extent == Extent::headers) names.push_back(kind.name);
-  }
-  return names;
+bool lacks(const CudaLibraries& libraries, const std::string& name, Extent extent) {
+  const CudaLibrary* library = library_named(libraries, name);
+  return library == nullptr || library->extent < extent;
 }
 
 }  // namespace curepro

@@ -17,7 +17,7 @@ fs::path cuda_home(const Toolchain& toolchain, const CudaLibraries& libraries,
 /// path, gcc would ignore nvcc's -I of it, and search every -isystem first.
 constexpr std::string_view default_path_headers = "include-by-default";
 
-/// The libraries that a program cannot link or run with there.
-Strings libraries_lacking(const CudaLibraries& libraries);
+/// Whether there is less than `extent` of the named one.
+bool lacks(const CudaLibraries& libraries, const std::string& name, Extent extent);
 
 }  // namespace curepro

@@ -25,6 +25,12 @@ bool is_own(std::string_view path, const Trial& trial) {
 
 std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+/// As an #include names it. NVTX 3 has files of the same names as the older NVTX beside it.
+std::string_view include_name(std::string_view path) {
+  const size_t nvtx = path.find("/nvtx3/");
+  return nvtx == std::string::npos ? file_name(path) : path.substr(nvtx + 1);
+}
+
 /// One that belongs to a toolkit, and to none of the libraries that can be installed.
 bool is_core_binary(std::string_view file) {
   static const Pattern core(
@@ -32,56 +38,22 @@ bool is_core_binary(std::string_view file) {
   return core.found_in(file);
 }
 
-Obstacle foreign(const std::string& path, const Trial& trial, const LibraryKind* kind) {
-  const CudaLibrary* library =
-      kind != nullptr ? library_named(trial.libraries, kind->name) : nullptr;
-  const bool has_no_stub =
-      library != nullptr && library->extent == Extent::headers && path.ends_with(".so");
-  const bool would_help = kind != nullptr && (library == nullptr || has_no_stub);
-  return {Reason::library_missing,
-          fmt::format("{} has no {}, and {} of another CUDA would be used in its place",
-                      trial.toolchain.toolkit->name, file_name(path), path),
-          would_help ? kind->name : ""};
-}
-
 class BuildAuditor {
  public:
   explicit BuildAuditor(const Trial& trial) : trial_(trial) {}
 
   void take_header(const std::string& path) {
-    const size_t nvtx = path.find("/nvtx3/");
-    const std::string_view name =
-        nvtx == std::string::npos ? file_name(path) : std::string_view(path).substr(nvtx + 1);
-    const bool may_be_library =
-        name.starts_with("cu") || name.starts_with("nv") || name.starts_with("npp");
-    const LibraryKind* kind = may_be_library ? kind_of_header(name) : nullptr;
-    const bool is_toolkits = is_own(path, trial_);
-    bool& includes_cuda = result.used.includes_cuda;
-    if (is_toolkits && !includes_cuda) includes_cuda = kind != nullptr || is_core_header(path);
-    if (is_toolkits) return use(kind);
-    if (kind == nullptr && !is_core_header(path)) return take_cccl_version(path);
-    if (is_own(real_path(path).native(), trial_)) {
-      includes_cuda = true;
-      return use(kind);
-    }
-
-    // A project may well bring a header of such a name itself, as many do with NVTX.
-    const std::string folder = path.substr(0, path.size() - name.size() - 1);
-    if (kind == nullptr || has(trial_.toolchain.host.include_folders, folder) ||
-        holds_cuda_headers(folder))
-      refuse(path, kind);
+    const CudaFile header = whose_header(path, trial_);
+    if (header.owner == Owner::nobody) take_cccl_version(path);
+    if (header.owner == Owner::toolkit) result.used.includes_cuda = true;
+    take(header, path);
   }
 
   void take_binary(const std::string& path) {
-    const LibraryKind* kind = kind_of_binary(file_name(path));
-    if (kind == nullptr && !is_core_binary(file_name(path))) return;
-    if (is_own(path, trial_) || is_own(real_path(path).native(), trial_)) {
-      use(kind);
-      if (kind != nullptr) add_once(result.used.linked, kind->name);
-    } else if (kind == nullptr || !kind->is_of_driver() ||
-               contains(real_path(path).native(), "/stubs/")) {
-      refuse(path, kind);
-    }
+    const CudaFile binary = whose_binary(path, trial_);
+    if (binary.owner == Owner::toolkit && binary.kind != nullptr)
+      add_once(result.used.linked, binary.kind->name);
+    take(binary, path);
   }
 
   LibraryAudit result;
@@ -100,18 +72,23 @@ class BuildAuditor {
     result.used.versions["cccl"] = version.str();
   }
 
-  void use(const LibraryKind* kind) {
-    if (const CudaLibrary* library =
-            kind != nullptr ? library_named(trial_.libraries, kind->name) : nullptr)
+  void take(const CudaFile& file, const std::string& path) {
+    const CudaLibrary* library =
+        file.kind != nullptr ? library_named(trial_.libraries, file.kind->name) : nullptr;
+    if (file.owner == Owner::toolkit && library != nullptr)
       result.used.versions[library->name] = library->version;
-  }
-
-  /// One that an install can remove goes first: another CUDA's library brings its other headers
-  /// along.
-  void refuse(const std::string& path, const LibraryKind* kind) {
-    Obstacle leak = foreign(path, trial_, kind);
-    if (!result.obstacle || (result.obstacle->library.empty() && !leak.library.empty()))
-      result.obstacle = std::move(leak);
+    if (file.owner != Owner::other_cuda) return;
+    const bool has_no_stub =
+        library != nullptr && library->extent == Extent::headers && path.ends_with(".so");
+    const bool install_helps = file.kind != nullptr && (library == nullptr || has_no_stub);
+    // One that an install can remove goes first: another CUDA's library brings its other headers
+    // along.
+    if (result.obstacle && !(result.obstacle->library.empty() && install_helps)) return;
+    result.obstacle = {
+        Reason::library_missing,
+        fmt::format("{} has no {}, and {} of another CUDA would be used in its place",
+                    trial_.toolchain.toolkit->name, include_name(path), path),
+        install_helps ? file.kind->name : ""};
   }
 
   const Trial& trial_;
@@ -149,17 +126,46 @@ std::string binary_missed_in(const std::string& output) {
 bool is_core_header(const std::string& path) {
   static const Pattern flat(
       R"(\A(.*)/(?:cuda|sm_\d|mma|cooperative_|device_|texture_|surface_|vector_|driver_|host_|library_|builtin_|nvvm|nv_decode|nvFatbin|nvPTXCompiler|generated_(?:cuda|nvtx))\w*\.h(?:pp)?\z)");
-  static const Pattern nested(R"(\A(.*/include)/(?:cuda|cub|thrust|nv|crt|cooperative_groups)/)");
+  static const Pattern nested(
+      R"(\A(.*/include)/(?:cccl|cuda|cub|thrust|nv|crt|cooperative_groups)/)");
   return any_of(std::array{&flat, &nested}, [&](const Pattern* pattern) {
     return pattern->found_in(path) && is_file(pattern->capture(path) + "/cuda_runtime.h");
   });
 }
 
+CudaFile whose_header(const std::string& path, const Trial& trial) {
+  const std::string_view name = include_name(path);
+  const bool may_be_library =
+      name.starts_with("cu") || name.starts_with("nv") || name.starts_with("npp");
+  const LibraryKind* kind = may_be_library ? kind_of_header(name) : nullptr;
+  if (kind == nullptr && !is_core_header(path)) return {};
+  if (is_own(path, trial) || is_own(real_path(path).native(), trial)) return {Owner::toolkit, kind};
+  // A project may well bring a header of such a name itself, as many do with NVTX.
+  const std::string folder = path.substr(0, path.size() - name.size() - 1);
+  const bool is_of_cuda = kind == nullptr || has(trial.toolchain.host.include_folders, folder) ||
+                          holds_cuda_headers(folder);
+  return {is_of_cuda ? Owner::other_cuda : Owner::nobody, kind};
+}
+
+CudaFile whose_binary(const std::string& path, const Trial& trial) {
+  const LibraryKind* kind = kind_of_binary(file_name(path));
+  if (kind == nullptr && !is_core_binary(file_name(path))) return {};
+  const std::string real = real_path(path);
+  if (is_own(path, trial) || is_own(real, trial)) return {Owner::toolkit, kind};
+  const bool is_the_driver = kind != nullptr && kind->is_of_driver() && !contains(real, "/stubs/");
+  return {is_the_driver ? Owner::nobody : Owner::other_cuda, kind};
+}
+
 LibraryAudit audit_build(const Trial& trial, const StepResult& result,
                          const std::set<std::string>& files) {
   BuildAuditor auditor(trial);
-  for (const std::string& file : files)
-    result.phase == Phase::link ? auditor.take_binary(file) : auditor.take_header(file);
+  for (const std::string& file : files) {
+    if (result.phase == Phase::link) {
+      auditor.take_binary(file);
+    } else {
+      auditor.take_header(file);
+    }
+  }
   if (result.ok()) return auditor.result;
 
   for (const std::string& header : headers_named_in(result.output)) auditor.take_header(header);

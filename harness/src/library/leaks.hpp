@@ -11,6 +11,18 @@ namespace curepro {
 // default paths. These tell from what a step read. The obstacle is a `library_missing`, which
 // names the library if installing that would help.
 
+struct LibraryKind;
+
+enum class Owner { nobody, toolkit, other_cuda };
+
+/// Whose a header or a library is. The driver's own library is nobody's.
+struct CudaFile {
+  Owner owner = Owner::nobody;
+  const LibraryKind* kind = nullptr;  ///< of one that has the name of a library's
+};
+CudaFile whose_header(const std::string& path, const Trial& trial);
+CudaFile whose_binary(const std::string& path, const Trial& trial);
+
 /// What one compile or link took of CUDA's libraries, rightly or not.
 struct LibraryAudit {
   LibraryUse used;

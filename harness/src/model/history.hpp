@@ -14,6 +14,13 @@ struct Names<Finding> {
   static constexpr std::array all{"correct", "bug", "unknown"};
 };
 
+/// Why a finding is `unknown`.
+enum class Lack {
+  verdict,  ///< it was tried, and that told nothing
+  toolkit,  ///< the release, or a host compiler for it, cannot be had
+  purpose   ///< the case or the command says that it is not for this release
+};
+
 struct Evidence {
   Finding finding = Finding::unknown;
   std::string text;
@@ -22,6 +29,7 @@ struct Evidence {
   int clean_runs = 0;      ///< of a program that was correct; 0 where a build decided
   bool confirmed = false;  ///< of a command: it has run as often as a transition takes
   std::string output;      ///< of the step that shows a bug
+  Lack lack = Lack::verdict;
 };
 
 /// One toolkit or release on the line from old to new.

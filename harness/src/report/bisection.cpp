@@ -5,6 +5,7 @@
 #include "report/markdown.hpp"
 #include "toolchain/releases.hpp"
 #include "util/lists.hpp"
+#include "workflow/bisect/bisect.hpp"
 
 namespace curepro {
 namespace {
@@ -93,6 +94,16 @@ std::string overview_markdown(const History& history) {
   return text;
 }
 
+std::string count_text(const Bisection& result) {
+  const Coverage coverage = coverage_of(result);
+  Strings builds;
+  for (const Coverage::Gap& gap : coverage.gaps()) builds.push_back(gap.input);
+  const std::string count = coverage.count() + ".";
+  if (coverage.judged() < 2) return count + " It takes two results to compare.";
+  return builds.empty() ? count
+                        : count + " The answer could change with " + join(builds, ", ") + ".";
+}
+
 }  // namespace
 
 std::string bisection_markdown(const Bisection& result, const std::string& title,
@@ -102,10 +113,11 @@ std::string bisection_markdown(const Bisection& result, const std::string& title
     text += "\nNo change was found among the releases that could be judged.\n";
   for (const Transition& transition : result.transitions)
     text += transition_markdown(result.history, transition);
-  text += overview_markdown(result.history) + "\nTo repeat:\n\n" + markdown_block(command);
+  text += overview_markdown(result.history) + '\n' + count_text(result) + "\n\nTo repeat:\n\n" +
+          markdown_block(command);
   Strings cases;
   for (const Transition& transition : result.transitions) {
-    if (transition.culprits && !transition.culprits->files.empty())
+    if (transition.culprits && !transition.culprits->new_command.empty())
       add_once(cases, transition.culprits->new_command);
   }
   return cases.empty() ? text
@@ -136,16 +148,13 @@ std::string bisection_json(const Bisection& result) {
 
 std::string bisection_summary(const Bisection& result) {
   std::map<std::string, Strings> groups;
-  size_t judged = 0;
   for (const Stop& stop : result.history) {
     std::string heading = stop.evidence ? "not judged (" + stop.evidence->text + ")" : "not probed";
     if (stop.judged()) heading = stop.evidence->finding == Finding::bug ? "has the bug" : "correct";
-    judged += stop.judged() ? 1 : 0;
     groups[heading].push_back(stop.version.nvcc.str());
   }
-  std::string text = fmt::format("judged {} of {}, and found {}", judged,
-                                 plural(result.history.size(), "nvcc build"),
-                                 plural(result.transitions.size(), "transition"));
+  std::string text = fmt::format("Found {}. {}", plural(result.transitions.size(), "transition"),
+                                 count_text(result));
   for (const auto& [heading, builds] : groups)
     text += fmt::format("\n  {}: {}", heading, join(builds, ", "));
   return text;

@@ -18,7 +18,12 @@ const std::vector<std::pair<std::string, Strings>> swappable{
     {"cccl", {"thrust"}},
     {"runtime", {"static runtime", "device runtime", "shared runtime"}},
     {"crt", {}},
+    {"host-stubs", {}},
     {"headers", {}}};
+
+/// These serve the code that cudafe++ and cicc generate, and seldom go with another release's. As
+/// part of `crt` they would spoil most of its mixes.
+const Strings host_stub_headers{"host_runtime.h", "device_functions.h"};
 
 const Strings cccl_folders{"thrust", "cub", "cuda", "nv"};
 
@@ -99,11 +104,11 @@ void swap_part(LinkFarm& farm, const Toolkit& base, const Toolkit& donor, const 
       farm.replace(cccl_folder(base, name), cccl_folder(donor, name));
     return;
   }
-  if (part == "crt") {
-    // These two serve the code that nvcc generates, and go with no other release's.
-    return swap_entries(farm, base.include_dir / part, donor.include_dir / part, [](auto& entry) {
-      return entry.filename() != "host_runtime.h" && entry.filename() != "device_functions.h";
-    });
+  if (part == "crt" || part == "host-stubs") {
+    return swap_entries(farm, base.include_dir / "crt", donor.include_dir / "crt",
+                        [&](auto& entry) {
+                          return has(host_stub_headers, entry.filename()) == (part == "host-stubs");
+                        });
   }
   const auto* known = first_where(swappable, [&](auto& entry) { return entry.first == part; });
   if (known == nullptr || known->second.empty()) {
@@ -169,7 +174,7 @@ std::shared_ptr<const Toolkit> mix_toolkits(const Toolkit& base, const Toolkit& 
   toolkit.name = mix_name(base, donor, parts);
   toolkit.origin = Origin::mixed;
   toolkit.hash = mix_hash(base, donor, parts);
-  if (has(parts, "cccl") || has(parts, "crt") || has(parts, "headers"))
+  if (has(parts, "cccl") || has(parts, "crt") || has(parts, "host-stubs") || has(parts, "headers"))
     toolkit.headers_hash = short_hash(base.headers_hash + donor.headers_hash);
   for (const LibraryKind& kind : library_kinds()) {
     if (has(parts, kind.name)) toolkit.borrowed_libraries.push_back(kind.name);

@@ -2,9 +2,11 @@
 
 import signal
 
-from support import CUREPRO, ROOT, script, wait_for
+from support import CUREPRO, ROOT, script, toolkit_root, wait_for
 
 CICC = "cicc-source-in-ptx"
+# The least that it takes for a toolkit to count as tried.
+COMPILES = 'cd "$TMPDIR" && touch a.cpp && nvcc -c a.cpp && cd "$OLDPWD"'
 
 
 def changes(rows):
@@ -100,6 +102,7 @@ def test_a_command_speaks_through_its_exit_status_and_resumes(user):
         user.folder / "try.sh",
         f"""echo "$CUREPRO_NVCC $CUDA_HOME $(command -v nvcc) $CUDACXX" >> {log}
         test -z "$(ls -A "$CUREPRO_SCRATCH")" && touch "$CUREPRO_SCRATCH/used" || exit 125
+        {COMPILES}
         case $CUREPRO_NVCC in
           12.2.*) echo the bug; exit 125 ;;
           12.4.*) echo another failure; exit 1 ;;
@@ -116,7 +119,8 @@ def test_a_command_speaks_through_its_exit_status_and_resumes(user):
     interrupted.communicate()
     hold.unlink()
 
-    rows = user.json("bisect", *arguments)
+    # The other failure of 12.4 may hide the bug.
+    rows = user.json("bisect", *arguments, status=77)
     assert changes(rows) == [
         ("12.1.105", "12.6.85", "bug", []),
         ("12.6.85", "12.8.93", "correct", []),
@@ -130,13 +134,14 @@ def test_a_command_that_is_mended_before_it_resumes_shows_no_transition(user):
     user.add("12.0.76", "12.1.105", "12.2.140")
     held = user.folder / "held"
     command = script(
-        user.folder / "try.sh", f"test $CUREPRO_NVCC = 12.2.140 && touch {held} && sleep 99"
+        user.folder / "try.sh",
+        f"{COMPILES}; test $CUREPRO_NVCC = 12.2.140 && touch {held} && sleep 99",
     )
     interrupted = user.start(CUREPRO, "bisect", "--installed", "--", command)
     wait_for(held.exists)
     interrupted.send_signal(signal.SIGINT)
     interrupted.communicate()
-    script(command, "test $(ulimit -s) = 65536")
+    script(command, f"{COMPILES}; test $(ulimit -s) = 65536")
     bisect = [CUREPRO, "bisect", "--installed", "--", command]
     report = user.call("prlimit", f"--stack={64 << 20}:", *bisect).stdout
     assert "- Correct: 12.0.0, 12.1.1, 12.2.2" in report
@@ -156,8 +161,66 @@ def test_a_command_gets_the_host_compiler_and_the_drivers_limit_is_no_bug(user):
     (user.folder / "a.cpp").write_text("#ifndef __clang__\n#error\n#endif\n")
     command = script(
         user.folder / "try.sh",
-        """case $CUREPRO_NVCC in 12.1.*) echo cudaErrorUnsupportedPtxVersion; exit 1 ;; esac
-        nvcc -c a.cpp -o "$CUREPRO_SCRATCH/a.o" """,
+        """nvcc -c a.cpp -o "$CUREPRO_SCRATCH/a.o" || exit
+        case $CUREPRO_NVCC in 12.1.*) echo cudaErrorUnsupportedPtxVersion; exit 1 ;; esac""",
     )
-    report = user.curepro("bisect", "--installed", "--host", "clang++-14", "--", command).stdout
+    bisect = ["bisect", "--installed", "--host", "clang++-14", "--", command]
+    report = user.curepro(*bisect, status=77).stdout
+    assert "The answer could change with 12.1.105" in report
     assert "- Correct: 12.0.0, 12.6.3" in report and "No change was found" in report
+
+
+def test_a_hang_is_the_bug_only_if_the_user_says_so(user):
+    user.add("12.1.105", "12.2.140")
+    command = ["--", "sh", "-c", f"{COMPILES}; test $CUREPRO_NVCC = 12.1.105 || sleep 99"]
+    bisect = ["bisect", "--installed", "--repeat", "1", "--timeout", "2s"]
+    assert "--hang-is-bug" in user.curepro(*bisect, *command, status=77).stdout
+    rows = user.json(*bisect, "--hang-is-bug", *command)
+    assert changes(rows) == [("12.1.105", "12.2.140", "bug", [])]
+
+
+def test_a_build_in_the_tree_says_nothing_of_a_toolkit_that_compiles_only_some_of_it(user):
+    user.add("12.1.105", "12.2.140")
+    (user.folder / "main.cpp").write_text("int main() {}\n")
+    (user.folder / "old.cpp").write_text("static_assert(__CUDACC_VER_MINOR__ == 1);\n")
+    (user.folder / "Makefile").write_text(
+        "app: main.o old.o\n\tg++ $^ -o $@\n%.o: %.cpp\n\tnvcc -c $<\n"
+    )
+    said = user.curepro("upgrade", "12.1", "12.2", "--", "make", "-W", "main.cpp", status=1).stdout
+    assert "old.o" in said and "not judged" in said
+
+
+def test_another_cuda_is_seen_through_an_empty_environment(user):
+    user.add("12.1.105", "12.2.140")
+    (user.folder / "host.cpp").write_text("#include <cuda.h>\n")
+    other = toolkit_root("12.4.131")
+    for line, named in [
+        (f"{other}/bin/nvcc", "host.cpp is compiled by"),
+        (f"g++ -I{next(other.glob('targets/*/include'))}", "host.cpp includes"),
+    ]:
+        command = f"{COMPILES}; env -i PATH=/usr/bin:/bin {line} -c host.cpp"
+        said = user.curepro("bisect", "--installed", "--", "sh", "-c", command, status=77).stderr
+        assert f"{named} {other.resolve()}" in said
+
+
+def test_watching_a_command_disturbs_no_sanitizer_tracer_or_signal(user):
+    user.add("12.1.105", "12.2.140")
+    (user.folder / "main.cpp").write_text(
+        """#include <fcntl.h>
+        #include <signal.h>
+        #include <sys/ptrace.h>
+        #include <unistd.h>
+        int main(int argc, char** argv) {
+          if (argc > 1) _exit(ptrace(PTRACE_TRACEME, 0, 0, 0) != 0);
+          struct sigaction interrupts {};
+          interrupts.sa_handler = [](int) {};
+          sigaction(SIGALRM, &interrupts, nullptr);
+          ualarm(100, 100);
+          for (int i = 0; i < 20000; ++i) if (close(open(argv[0], O_RDONLY)) != 0) return 1;
+          ualarm(0, 0);
+        }"""
+    )
+    user.call("g++", "-fsanitize=address", "main.cpp", "-o", "checked")
+    command = f"{COMPILES} && ./checked && ./checked traced"
+    said = user.curepro("upgrade", "12.1", "12.2", "--", "sh", "-c", command).stdout
+    assert "passes after it" in said

@@ -33,6 +33,7 @@ def other_cuda(user):
     replace_file(other / "include/cuda_runtime.h", "")
     replace_file(other / "include/cuda_later.h", "")
     replace_file(other / "include/nvjpeg.h", "")
+    replace_file(other / "include/nvtx3/nvtx3.hpp", "")
     source = replace_file(other / "nvjpeg.c", "")
     (other / "lib").mkdir()
     user.call("gcc", "-shared", source, "-o", other / "lib/libnvjpeg.so.13")
@@ -95,6 +96,11 @@ def test_what_cannot_be_had_is_a_skip_with_the_remedy(user):
     assert outcomes(user, "gemm.cu", "--cuda", "12.4", "--", "-c") == {"12.4.131": "correct"}
     assert "cublas 12.4.5.8 (headers)" in user.curepro("doctor").stdout
 
+    home = user.curepro("toolchains", "home", "12.4").stdout.strip()
+    link = ["g++", "-xc++", "-shared", "-fPIC", "gemm.cu", "-Wl,--no-undefined", "-lcublas"]
+    user.call(*link, f"-I{home}/include", f"-L{home}/lib64")
+    assert b"libcublas.so.12" in (user.folder / "a.out").read_bytes()
+
 
 @pytest.mark.parametrize(
     ("source", "toml", "named"),
@@ -121,9 +127,11 @@ def test_another_cuda_is_never_used_unnoticed(user, other_cuda, source, toml, na
     [
         ("nvcc -c -include nvjpeg.h a.cpp | cat", "--with nvjpeg"),
         ("nvcc -c -include cuda_later.h a.cpp", "a header from another CUDA"),
+        ("nvcc -c -include nvjpeg.h a.cpp >log 2>&1", "--with nvjpeg"),
+        ("nvcc -c -include nvtx3/nvtx3.hpp a.cpp", "nvtx3/nvtx3.hpp, of another CUDA"),
         ("nvcc a.cpp -lnvjpeg", "--with nvjpeg --runtime"),
     ],
-    ids=["status-hidden", "core-header", "linked"],
+    ids=["status-hidden", "core-header", "output-hidden", "nested-header", "linked"],
 )
 def test_nor_is_it_under_a_command(user, other_cuda, command, named):
     replace_file(user.add("12.1.105").folder / "a.cpp", "int main() {}")
@@ -163,7 +171,7 @@ def test_other_tools_recognise_the_toolkit_under_a_command(user):
         'clang++-14 -v --cuda-path="$CUDA_HOME" 2>&1 | grep "Found CUDA installation"',
     )
     said = user.curepro("bisect", "--installed", "--json", "--repeat", "1", "--", builds).stderr
-    assert "correct: 12.4.131, 13.2.51" in said and "cuda-12.4.131 lacks cublas" in said
+    assert "correct: 12.4.131, 13.2.51" in said
 
 
 def test_an_inspection_can_look_at_machine_code(user):

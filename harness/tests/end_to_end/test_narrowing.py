@@ -67,8 +67,22 @@ def test_two_files_that_fail_only_together_are_both_named(user, every):
 
 def test_a_command_that_never_calls_nvcc_names_no_file(user):
     user.add("12.0.76", "12.1.105")
-    row, files = culprit(user, 'test "$CUREPRO_NVCC" = 12.0.76')
+    (user.folder / "a.cpp").write_text("#include <cuda.h>\nstatic_assert(CUDA_VERSION < 12010);\n")
+    row, files = culprit(user, "g++ -fsyntax-only a.cpp", "--repeat", "1")
     assert files == [] and "compiles no source" in row["files_notes"][0]
+
+
+def test_a_reused_object_gets_no_file_accused_and_a_generated_one_no_command(user):
+    user.add("12.0.76", "12.1.105")
+    (user.folder / "table.in").write_text("int main() { return __CUDACC_VER_MINOR__; }\n")
+    (user.folder / "check.cpp").write_text('#include "table.h"\nstatic_assert(ENTRY == 0);\n')
+    command = """set -e; cd "$CUREPRO_SCRATCH"; cp "$OLDPWD/table.in" table.cpp
+        nvcc -MD -c table.cpp; test -s table.d; gcc table.o -o table
+        ./table || entry=$?; echo "#define ENTRY ${entry:-0}" >table.h
+        nvcc -I. -c "$OLDPWD/check.cpp" """
+    row, _ = culprit(user, command, "--repeat", "1")
+    assert (row["files"], row["new_command"]) == (["$CUREPRO_SCRATCH/table.cpp"], "")
+    assert "the build generates" in row["files_notes"][0]
 
 
 def test_blame_finds_a_change_in_the_crt_headers(user):

@@ -15,6 +15,7 @@
 
 #include "util/error.hpp"
 #include "util/files.hpp"
+#include "util/os/process_watch.hpp"
 
 namespace curepro {
 namespace {
@@ -58,6 +59,7 @@ void set_standard_limits() {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
+  if (order.watched && !ProcessWatch::submit(guard_control_fd)) _exit(127);
   // A program just written is busy for as long as another thread's new guard has it open.
   for (int attempt = 0; attempt < 1000 && chdir(order.folder) == 0; ++attempt) {
     execve(order.program, order.argv, order.envp);

@@ -19,6 +19,7 @@ struct GuardOrder {
   int output_fd;   ///< becomes the program's stdout and stderr
   int control_fd;  ///< closing its other end, or dying, stops the program
   int report_fd;   ///< gets one GuardMessage once every descendant is gone
+  bool watched;    ///< it sends a ProcessWatch over `control_fd`, which is a socket
 };
 
 struct GuardMessage {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,15 +13,20 @@
 #include "util/interrupt.hpp"
 #include "util/os/guard.hpp"
 #include "util/os/limit_watch.hpp"
+#include "util/os/process_watch.hpp"
 #include "util/os/signals.hpp"
 
 namespace curepro {
 namespace {
 
 struct Pipe {
-  Pipe() {
+  enum class Kind { plain, socket };
+  explicit Pipe(Kind kind = Kind::plain) {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: {}", errno_text());
+    const int status = kind == Kind::socket
+                           ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
+                           : pipe2(ends.data(), O_CLOEXEC);
+    if (status != 0) throw Error("cannot make a pipe: {}", errno_text());
     reader = Descriptor(ends[0]);
     writer = Descriptor(ends[1]);
   }
@@ -44,7 +50,8 @@ std::string program_path(const std::string& name) {
 /// A started program. Whichever way this object goes, the program has gone first.
 class Running {
  public:
-  explicit Running(const Process& process) {
+  explicit Running(const Process& process)
+      : control_(process.observer != nullptr ? Pipe::Kind::socket : Pipe::Kind::plain) {
     const std::string program = program_path(process.argv.at(0));
     Strings argv = process.argv;
     Strings variables;
@@ -52,9 +59,11 @@ class Running {
          process.environment ? *process.environment : current_environment()) {
       variables.push_back(fmt::format("{}={}", name, value));
     }
-    guard_ = start_guard({program.c_str(), c_strings(argv).data(), c_strings(variables).data(),
-                          process.folder.c_str(), process.standard_limits, output_.writer.get(),
-                          control_.reader.get(), report_.writer.get()});
+    guard_ =
+        start_guard({program.c_str(), c_strings(argv).data(), c_strings(variables).data(),
+                     process.folder.c_str(), process.standard_limits, output_.writer.get(),
+                     control_.reader.get(), report_.writer.get(), process.observer != nullptr});
+    control_.reader = Descriptor();
     report_.writer = Descriptor();
     fcntl(output_.reader.get(), F_SETFL, O_NONBLOCK);
   }
@@ -66,14 +75,17 @@ class Running {
     }
   }
 
+  void watch(ProcessObserver& observer) { watch_.emplace(control_.writer.get(), observer); }
   void stop() { control_.writer = Descriptor(); }
   pid_t guard() const { return guard_; }
 
   /// Collects output for at most one tick. True once the program has ended.
-  bool wait(KeptOutput& kept) const {
-    std::array<pollfd, 2> events{
-        {{output_.reader.get(), POLLIN, 0}, {report_.reader.get(), POLLIN, 0}}};
+  bool wait(KeptOutput& kept) {
+    std::array<pollfd, 3> events{{{output_.reader.get(), POLLIN, 0},
+                                  {report_.reader.get(), POLLIN, 0},
+                                  {watch_ ? watch_->descriptor() : -1, POLLIN, 0}}};
     poll(events.data(), events.size(), LimitWatch::tick_ms);
+    if (watch_ && (events[2].revents & POLLIN) != 0) watch_->serve();
     std::array<char, 16 * KiB> block;
     // Bounded, so that a flood cannot keep us from the limits; a pipe holds at most 1 MiB.
     for (int blocks = 0; blocks < 64; ++blocks) {
@@ -96,6 +108,7 @@ class Running {
   Pipe control_;
   Pipe report_;
   pid_t guard_;
+  std::optional<ProcessWatch> watch_;
 };
 
 /// Directly, or by the account of a shell or of nvcc.
@@ -121,6 +134,7 @@ ProcessResult run_process(const Process& process) {
   LimitWatch limits(process.limits, process.clock);
   const Stopwatch clock;
   Running running(process);
+  if (process.observer != nullptr) running.watch(*process.observer);
   LimitKind exceeded = LimitKind::none;
   for (double last_tick = 0; !running.wait(kept);) {
     heed_interrupt();

@@ -6,6 +6,8 @@
 
 namespace curepro {
 
+class ProcessObserver;
+
 /// What a process and its descendants may use together. Zero time or memory is no limit.
 struct Limits {
   double seconds = 0;          ///< by the process's Clock
@@ -30,6 +32,7 @@ struct Process {
   LineFilter filter;
   std::function<void()> on_tick;
   bool despite_interrupt = false;  ///< for cleaning up after one
+  ProcessObserver* observer = nullptr;
 };
 
 enum class LimitKind { none, time, memory };
@@ -57,7 +60,8 @@ struct ProcessResult {
   std::string summary() const;
 };
 
-/// Returns when the program and all that it started are gone. Throws Error if it cannot start.
+/// Returns when the program and all that it started are gone. Throws Error if it cannot start,
+/// or has an observer and cannot be watched.
 ProcessResult run_process(const Process& process);
 /// The output of a program that has to succeed; otherwise an Error with its last lines.
 std::string run_checked(const Process& process);

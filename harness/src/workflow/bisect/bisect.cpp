@@ -37,7 +37,7 @@ void download_and_probe(Context& context, Prober& prober, const Range& range, St
     toolkit = context.machine->install(release);
     if (!toolkit) throw Error("not to be had");
   } catch (const Error& error) {
-    stop.evidence = {Finding::unknown, lines_of(error.what()).front()};
+    stop.evidence = {.text = lines_of(error.what()).front(), .lack = Lack::toolkit};
     if (contains(error.what(), "\n")) context.notify.note(trim(error.what()));
     if (stop.evidence->text.ends_with(':')) stop.evidence->text = "it does not install";
     return;
@@ -74,6 +74,12 @@ bool check_a_doubted_stop(Context& context, Prober& prober, History& history) {
 
 }  // namespace
 
+Lack lack_for(Reason reason) {
+  if (reason == Reason::arch_unsupported || reason == Reason::case_skip) return Lack::purpose;
+  const bool is_of_host = reason == Reason::host_too_new || reason == Reason::host_missing;
+  return is_of_host ? Lack::toolkit : Lack::verdict;
+}
+
 Bisection bisect(Context& context, Prober& prober, const BisectOptions& options) {
   History history = known_history(context, prober, options.range);
   if (history.empty())
@@ -83,6 +89,29 @@ Bisection bisect(Context& context, Prober& prober, const BisectOptions& options)
       download_and_probe(context, prober, options.range, history[*next]);
   } while (check_a_doubted_stop(context, prober, history));
   return {history, transitions_in(history)};
+}
+
+Coverage coverage_of(const Bisection& result) {
+  const History& history = result.history;
+  const auto judged = std::ranges::count_if(history, &Stop::judged);
+  Coverage coverage("nvcc build");
+  for (const Stop& stop : history) {
+    const std::string name = stop.version.nvcc.str();
+    const auto judged_before = static_cast<std::ptrdiff_t>(coverage.judged());
+    const bool is_in_a_gap = judged_before > 0 && judged_before < judged;
+    if (stop.judged() && judged == 1) {
+      coverage.left_out(name, "there is no second result to compare its own with");
+    } else if (stop.judged()) {
+      coverage.passes();
+    } else if (!stop.evidence || stop.evidence->lack == Lack::purpose ||
+               (stop.evidence->lack == Lack::toolkit &&
+                (is_in_a_gap || !result.transitions.empty()))) {
+      coverage.accepted();
+    } else {
+      coverage.left_out(name, stop.evidence->text);
+    }
+  }
+  return coverage;
 }
 
 ToolkitPtr toolkit_of(Context& context, const Stop& stop, const BisectOptions& options) {

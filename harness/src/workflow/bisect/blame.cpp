@@ -90,6 +90,16 @@ class Swapper {
     });
   }
 
+  Strings parts_never_judged() const {
+    Strings parts = in_usual_order(sides_.parts);
+    std::erase_if(parts, [&](const std::string& part) {
+      return any_of(transition_.mixes, [&](const Mix& mix) {
+        return has(mix.parts, part) && mix.evidence.finding != Finding::unknown;
+      });
+    });
+    return parts;
+  }
+
  private:
   Strings without_needless_parts(Way way) {
     Strings needed = in_usual_order(sides_.parts);
@@ -144,9 +154,11 @@ void blame(Context& context, Prober& prober, const History& history, Transition&
     if (swapper.find_one_part() || swapper.find_several_parts() ||
         swapper.find_one_part_that_undoes())
       return;
-    transition.blame_note =
-        "No mix that could be judged carries the change. It may lie in nvcc itself, or in a test "
-        "of its version.";
+    const Strings untried = swapper.parts_never_judged();
+    transition.blame_note = fmt::format(
+        "No mix that could be judged carries the change. It may lie {}in nvcc itself, or in a test "
+        "of its version.",
+        untried.empty() ? "" : "in a part that no such mix had (" + join(untried, ", ") + "), ");
   } catch (const Error& error) {
     transition.blame_note = fmt::format("The toolkits could not be mixed: {}", error.what());
   }

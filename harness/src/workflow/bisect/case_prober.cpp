@@ -13,7 +13,8 @@ namespace {
 Evidence evidence_of_all(const Records& records) {
   std::optional<Evidence> agreed;
   for (const Record& record : records) {
-    const Evidence evidence = evidence_of(record);
+    Evidence evidence = evidence_of(record);
+    evidence.lack = lack_for(record.reason_code);
     if (agreed && agreed->finding != evidence.finding)
       return {Finding::unknown, "its records disagree: " + agreed->text + "; " + evidence.text};
     agreed = evidence;
@@ -42,8 +43,9 @@ class CaseProber : public Prober {
       request.toolkit = toolkit;
       request.least_runs = std::min(needed_, most_unasked_runs);
       const Setup wanted{.toolkit_hash = toolkit->hash, .headers_hash = toolkit->headers_hash};
-      for (const Record& record : needs_gpu(request) && !request.gpu ? known_ : Records{}) {
-        if (alike(record, wanted, {Aspect::tools, Aspect::headers}))
+      const bool lacks_gpu = needs_gpu(request) && !request.gpu;
+      for (const Record& record : known_) {
+        if (lacks_gpu && alike(record, wanted, {Aspect::tools, Aspect::headers}))
           records[toolkit->name].push_back(record);
       }
       if (!records.contains(toolkit->name)) requests.push_back(request);

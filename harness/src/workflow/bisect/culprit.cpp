@@ -23,6 +23,20 @@ struct Contenders {
   ToolkitPtr oldest;
 };
 
+/// The linker, which owns all that the stand-in leads to.
+Toolkit owner_of_all(const Contenders& toolkits, const SplitNvcc& nvcc, Machine& machine) {
+  Toolkit all = *toolkits.linker;
+  for (const fs::path& home : nvcc.real_homes()) append(all.linked_roots, {home, real_path(home)});
+  for (const ToolkitPtr& side : {toolkits.good, toolkits.bad}) {
+    append(all.linked_roots, side->linked_roots);
+    all.linked_roots.push_back(real_path(side->root));
+    for (const CudaLibrary& library : machine.libraries(*side)) {
+      if (!library.prefix.empty()) all.linked_roots.push_back(real_path(library.prefix));
+    }
+  }
+  return all;
+}
+
 class CulpritSearch {
  public:
   CulpritSearch(Context& context, CommandProber& prober, Contenders toolkits, Culprits& result)
@@ -31,32 +45,41 @@ class CulpritSearch {
         toolkits_(std::move(toolkits)),
         result_(result),
         nvcc_(work_.path(), home_of(toolkits_.linker), home_of(toolkits_.good),
-              home_of(toolkits_.bad)) {}
+              home_of(toolkits_.bad)),
+        linker_(owner_of_all(toolkits_, nvcc_, *context.machine)) {}
 
   void run() {
     const Indexes all = list_sources();
-    if (!fails(all, Care::search) && !fails(all, Care::confirm))
+    if (!ever_fails(all, Objects::fresh))
       throw Unmixable("the command passes with every source compiled by {}, and linked by {}",
                       toolkits_.bad->name, toolkits_.linker->name);
     Indexes found = smallest_of(all);
     Indexes rest;
     std::ranges::set_difference(all, found, std::back_inserter(rest));
-    if (!rest.empty() && probe(rest, Care::search).finding == Finding::bug) {
+    if (!rest.empty() && probe(rest, Care::search, objects_).finding == Finding::bug &&
+        probe(rest, Care::search, Objects::fresh).finding == Finding::bug) {
       Indexes other = smallest_of(rest);
       if (other.size() < found.size()) std::swap(found, other);
       result_.notes.push_back("It also fails with these alone, and maybe with more: " +
                               join(names_of(other), ", "));
     }
     result_.files = names_of(found);
-    result_.new_command =
-        command_for_a_case(sources_, found, !context_.machine->driver().gpus.empty());
+    const UserCommand& command = prober_.command();
+    offer_a_case({.sources = sources_,
+                  .culprits = found,
+                  .need_scratch = need_scratch_,
+                  .has_gpu = !context_.machine->driver().gpus.empty(),
+                  .hang_seconds = command.rules.hang_is_bug ? command.seconds : 0},
+                 result_);
   }
 
  private:
+  enum class Objects { reused, fresh };
+
   fs::path home_of(const ToolkitPtr& toolkit) { return prober_.home_of(toolkit, work_.path()); }
 
   Indexes list_sources() {
-    const Evidence all_good = probe({}, Care::search);
+    const Evidence all_good = probe({}, Care::search, Objects::fresh);
     sources_ = nvcc_.compiles();
     result_.sources = sources_.size();
     if (sources_.empty())
@@ -73,27 +96,36 @@ class CulpritSearch {
 
   Strings names_of(const Indexes& set) const {
     Strings names;
-    for (const size_t index : set) names.push_back(sources_[index].source);
+    for (const size_t index : set) names.push_back(sources_[index].name);
     return names;
   }
 
-  Evidence probe(const Indexes& set, Care care) {
-    const Strings names = names_of(set);
+  Evidence probe(const Indexes& set, Care care, Objects objects) {
     context_.notify.progress(fmt::format("running the command with {} from {}",
                                          plural(set.size(), "source"), toolkits_.bad->name));
     if (asked_.insert(set).second) ++result_.probes;
-    Evidence evidence = prober_.probe_split(toolkits_.linker, *toolkits_.oldest, nvcc_,
-                                            {names.begin(), names.end()}, care);
-    for (const SeenCompile& seen : nvcc_.compiles()) {
-      SeenCompile* known =
-          first_where(sources_, [&](auto& own) { return own.source == seen.source; });
-      if (known != nullptr && seen.failed) known->failed = true;
-    }
-    return evidence;
+    return prober_.probe_split(linker_, *toolkits_.oldest, nvcc_,
+                               {names_of(set), objects == Objects::reused}, care,
+                               [&](const CommandRun& run) { take(run, set); });
   }
 
-  bool fails(const Indexes& set, Care care) {
-    const Evidence evidence = probe(set, care);
+  /// Throws Error for a run that did not build everything anew.
+  void take(const CommandRun& run, const Indexes& bad) {
+    need_scratch_.insert(run.use.need_scratch.begin(), run.use.need_scratch.end());
+    std::map<std::string, bool> failed;
+    for (const SeenCompile& seen : nvcc_.compiles()) failed[seen.name] = seen.failed;
+    for (const SeenCompile& source : sources_) {
+      if (run.result.ok() && !failed.contains(source.name))
+        throw Error(
+            "the command does not compile {} in each run; it has to build anew, such as in "
+            "$CUREPRO_SCRATCH, and with no compiler cache",
+            source.name);
+    }
+    if (bad.size() == 1 && failed[sources_[bad[0]].name]) sources_[bad[0]].failed = true;
+  }
+
+  bool fails(const Indexes& set, Care care, Objects objects) {
+    const Evidence evidence = probe(set, care, objects);
     if (evidence.finding == Finding::unknown)
       throw Unmixable("with {} of {} compiled by {}, {}", set.size(),
                       plural(sources_.size(), "source"), toolkits_.bad->name, evidence.text);
@@ -101,21 +133,53 @@ class CulpritSearch {
   }
 
   /// A failure that was seen is sure, but a run that passed may have been luck.
-  bool has_none_to_spare(const Indexes& set) {
-    if (!fails(set, Care::confirm)) return false;
-    return !any_of(set, [&](size_t spared) {
-      Indexes fewer = set;
-      std::erase(fewer, spared);
-      return fails(fewer, Care::confirm);
-    });
+  bool ever_fails(const Indexes& set, Objects objects) {
+    return fails(set, Care::search, objects) || fails(set, Care::confirm, objects);
+  }
+
+  /// Whether the set fails, and none does that has one source less.
+  static bool is_smallest(const Indexes& set,
+                          const std::function<bool(const Indexes&)>& fails_with) {
+    return fails_with(set) && !any_of(set, [&](size_t spared) {
+             Indexes fewer = set;
+             std::erase(fewer, spared);
+             return fails_with(fewer);
+           });
+  }
+
+  std::optional<Indexes> search(const Indexes& candidates) {
+    for (const Care care : {Care::search, Care::confirm, Care::confirm}) {
+      auto found = smallest_failing_set(
+          candidates, [&](const Indexes& set) { return fails(set, care, objects_); });
+      if (found &&
+          is_smallest(*found, [&](auto& set) { return fails(set, Care::confirm, objects_); }))
+        return found;
+    }
+    return std::nullopt;
+  }
+
+  /// Reused objects only suggest an answer, which has to hold with every source compiled anew.
+  std::optional<Indexes> search_quickly(const Indexes& candidates) {
+    try {
+      auto found = search(candidates);
+      const auto fails_afresh = [&](const Indexes& set) {
+        return set == found ? ever_fails(set, Objects::fresh)
+                            : fails(set, Care::search, Objects::fresh);
+      };
+      if (found && is_smallest(*found, fails_afresh)) return found;
+    } catch (const Unmixable&) {
+      // That too may come of a reused object.
+    }
+    return std::nullopt;
   }
 
   Indexes smallest_of(const Indexes& candidates) {
-    for (const Care care : {Care::search, Care::confirm, Care::confirm}) {
-      const auto found =
-          smallest_failing_set(candidates, [&](const Indexes& set) { return fails(set, care); });
-      if (found && has_none_to_spare(*found)) return *found;
+    if (objects_ == Objects::reused) {
+      if (const auto found = search_quickly(candidates)) return *found;
+      context_.notify.note("this build cannot reuse objects, so each run compiles every source");
+      objects_ = Objects::fresh;
     }
+    if (const auto found = search(candidates)) return *found;
     throw Error("the results contradict each other; if the failure is rare, raise --repeat");
   }
 
@@ -125,8 +189,11 @@ class CulpritSearch {
   Culprits& result_;
   Scratch work_;
   SplitNvcc nvcc_;
+  Toolkit linker_;
+  Objects objects_ = Objects::reused;
   std::vector<SeenCompile> sources_;
   std::set<Indexes> asked_;
+  std::set<fs::path> need_scratch_;
 };
 
 /// The toolkit that a blamed mix was made from, and that mix.

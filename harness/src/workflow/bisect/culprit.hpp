@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workflow/bisect/bisect.hpp"
+#include "workflow/bisect/command_prober.hpp"
 
 namespace curepro {
 

@@ -1,7 +1,7 @@
 #include "workflow/bisect/culprit_case.hpp"
 
-#include "compiler/flags.hpp"
 #include "compiler/nvcc_command.hpp"
+#include "compiler/options.hpp"
 #include "source/entry_point.hpp"
 #include "util/os/scratch.hpp"
 #include "util/shell.hpp"
@@ -9,40 +9,53 @@
 namespace curepro {
 namespace {
 
-Paths sources_of_a_program(const std::vector<SeenCompile>& sources, const Paths& culprits) {
-  Paths all;
-  for (const SeenCompile& seen : sources) all.push_back(seen.source);
-  if (std::ranges::count_if(all, has_main) == 1) return all;
-  Paths own = culprits;
-  if (!any_of(culprits, has_main)) own.emplace_back("YOUR_MAIN.cu");
-  return own;
-}
-
 std::string short_path(const fs::path& path) {
   return is_inside(path, fs::current_path()) ? fs::relative(path) : path;
 }
 
+Strings flags_for_a_case(const SeenCompile& seen) {
+  const std::string runs = real_path(scratch_root()) / "curepro-";
+  // The folders of a run have gone, and a case brings its own toolkit.
+  const Arguments lasting = Arguments(seen.arguments).without([&](const Argument& option) {
+    return option.names_headers() && all_of(option.values, [&](const std::string& path) {
+             return (seen.folder / path).native().starts_with(runs);
+           });
+  });
+  const NvccCommand call = parse_nvcc_arguments(lasting.words(), seen.folder);
+  Strings flags = call.flags();
+  if (!call.arch.empty()) flags.push_back("-arch=" + call.arch);
+  if (seen.failed) flags.push_back(output_kind(call.emit.value_or(Emit::object)).flags[0]);
+  return flags;
+}
+
 }  // namespace
 
-std::string command_for_a_case(const std::vector<SeenCompile>& sources, const Indexes& culprits,
-                               bool has_gpu) {
-  const SeenCompile& first = sources[culprits[0]];
-  NvccCommand call = parse_nvcc_arguments(first.arguments, first.folder);
-  std::erase_if(call.options, [](const Strings& option) {
-    return is_include_option(option[0]) &&
-           contains(option.back(), (scratch_root() / "curepro-").native());
-  });
-  Paths files;
-  for (const size_t index : culprits) files.push_back(sources[index].source);
+void offer_a_case(const CulpritFacts& facts, Culprits& result) {
+  const auto is_generated = [&](const SeenCompile& seen) {
+    return seen.is_gone() || facts.need_scratch.contains(seen.source);
+  };
+  const auto holds_main = [](const SeenCompile& seen) { return has_main(seen.source); };
+  std::vector<SeenCompile> chosen;
+  for (const size_t index : facts.culprits) chosen.push_back(facts.sources[index]);
+  if (const SeenCompile* generated = first_where(chosen, is_generated)) {
+    result.notes.push_back(fmt::format(
+        "There is no command to make a case, since the build generates {}{}. Build in a folder "
+        "that stays, and give that file to `curepro new`.",
+        generated->is_gone() ? "" : "a header of ", generated->name));
+    return;
+  }
+  const SeenCompile first = chosen[0];
+  if (!first.failed && !any_of(facts.sources, is_generated) &&
+      std::ranges::count_if(facts.sources, holds_main) == 1)
+    chosen = facts.sources;
   Strings words{"curepro", "new", first.source.stem().string() + "-case"};
-  for (const fs::path& file : first.failed ? files : sources_of_a_program(sources, files))
-    words.push_back(short_path(file));
-  if (!first.failed) words.emplace_back(has_gpu ? "--gpu" : "--run");
+  for (const SeenCompile& seen : chosen) words.push_back(short_path(seen.source));
+  if (!first.failed && !any_of(chosen, holds_main)) words.emplace_back("YOUR_MAIN.cu");
+  if (!first.failed) words.emplace_back(facts.has_gpu ? "--gpu" : "--run");
+  if (facts.hang_seconds > 0) append(words, {"--timeout", fmt::format("{}s", facts.hang_seconds)});
   words.emplace_back("--");
-  append(words, call.flags());
-  if (!call.arch.empty()) words.push_back("-arch=" + call.arch);
-  if (first.failed) words.push_back(output_kind(call.emit.value_or(Emit::object)).flags[0]);
-  return shell_join(words);
+  append(words, flags_for_a_case(first));
+  result.new_command = shell_join(words);
 }
 
 }  // namespace curepro

@@ -1,13 +1,24 @@
 #pragma once
 
+#include <set>
+
 #include "judge/smallest_set.hpp"
+#include "model/history.hpp"
 #include "workflow/bisect/split_nvcc.hpp"
 
 namespace curepro {
 
-/// The `curepro new` that makes a case of the `culprits` among a build's sources. Where they
-/// compile, it takes a program to show the failure, and so the sources that make one.
-std::string command_for_a_case(const std::vector<SeenCompile>& sources, const Indexes& culprits,
-                               bool has_gpu);
+/// What a search has found among a build's sources.
+struct CulpritFacts {
+  std::vector<SeenCompile> sources;
+  Indexes culprits;
+  std::set<fs::path> need_scratch;  ///< sources that include a file which the build generates
+  bool has_gpu = false;
+  double hang_seconds = 0;  ///< if a hang is the bug
+};
+
+/// Gives `result` the `curepro new` that makes a case of the culprits, or a note of why there is
+/// none. Where they compile, it takes a program to show the failure, and so the sources of one.
+void offer_a_case(const CulpritFacts& facts, Culprits& result);
 
 }  // namespace curepro

@@ -4,9 +4,7 @@
 
 #include <iostream>
 
-#include "compiler/flags.hpp"
-#include "compiler/nvcc_command.hpp"
-#include "compiler/tool_call.hpp"
+#include "execute/use_recorder.hpp"
 #include "util/hash.hpp"
 #include "util/json.hpp"
 #include "util/os/scratch.hpp"
@@ -15,61 +13,38 @@
 namespace curepro {
 namespace {
 
-/// Takes the option out of the words, and returns its value.
-std::string take_option(Strings& words, const Strings& names) {
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (i > 0 && forwards_next_word(words[i - 1])) continue;
-    if (!has(names, words[i].substr(0, words[i].find('=')))) continue;
-    const auto first = words.begin() + static_cast<long>(i);
-    std::string value = value_of_option(words, i);
-    words.erase(first, words.begin() + static_cast<long>(i) + 1);
-    return value;
-  }
-  return "";
+/// Whether the call compiles sources of the project's, and not a test of CMake's.
+bool compiles_own_sources(const Arguments& call) {
+  static const Pattern own_test(
+      "/CMakeFiles/(?:CMake(?:Scratch|Tmp)|.*CompilerId)|/CMakeCUDACompiler");
+  const Strings sources = call.sources();
+  return !sources.empty() && !call.only_asks() && all_of(sources, [](const std::string& source) {
+    return is_file(source) && !own_test.found_in(fs::absolute(source).native());
+  });
 }
 
-fs::path path_named(const std::string& word) {
-  return (fs::current_path() / word).lexically_normal();
-}
-
-/// Nothing for a call that compiles no source of the project's, or that cannot be understood.
-std::optional<NvccCommand> as_compile(const Strings& words) {
-  try {
-    NvccCommand call = parse_nvcc_arguments(words, fs::current_path());
-    const bool only_asks = any_of(words, [](const std::string& word) {
-      return has(Strings{"-M", "-MM", "-E", "--dryrun", "-dryrun", "--generate-dependencies"},
-                 word);
-    });
-    const bool is_of_cmake = any_of(call.sources, [](const fs::path& source) {
-      static const Pattern own_test(
-          "/CMakeFiles/(?:CMake(?:Scratch|Tmp)|.*CompilerId)|/CMakeCUDACompiler");
-      return own_test.found_in(source.native()) || !is_file(source);
-    });
-    if (!call.sources.empty() && !only_asks && !is_of_cmake) return call;
-  } catch (const Error&) {
-    // nvcc will say what is wrong with it.
-  }
-  return std::nullopt;
+/// The call with no input but that one.
+Arguments for_one_source(const Arguments& call, const std::string& source) {
+  const Strings sources = call.sources();
+  return call.without([&](const Argument& argument) {
+    const std::string& word = argument.words[0];
+    return argument.is_operand() && word != source && (has(sources, word) || is_binary_name(word));
+  });
 }
 
 class SplitCall {
  public:
   explicit SplitCall(fs::path work)
-      : work_(std::move(work)), plan_(parse_json(read_file(work_ / "plan"))) {}
+      : work_(std::move(work)),
+        plan_(parse_json(read_file(work_ / "plan"))),
+        temporary_(escape_pattern((work_ / "run" / command_tmp).native()) + R"(/[^/\s]+)") {}
 
   int run(const Strings& given) const {
-    Strings words = with_options_files(given, fs::current_path());
-    const std::optional<NvccCommand> call = as_compile(words);
-    if (!call) become_nvcc(given);
-    const std::string output = take_option(words, {"-o", "--output-file"});
-    const Emit emit = call->emit.value_or(Emit::program);
-    if (is_linked(emit)) return compile_and_link(*call, words, output);
-    const fs::path folder = take_option(words, {"-odir", "--output-directory"});
-    for (const fs::path& source : call->sources) {
-      const fs::path usual = source.filename().replace_extension(output_kind(emit).extension);
-      if (const int status = compile(source, words_for(source, *call, words),
-                                     output.empty() ? folder / usual : fs::path(output)))
-        return status;
+    const Arguments call(with_options_files(given, fs::current_path()));
+    if (!compiles_own_sources(call)) become_nvcc(given);
+    if (is_linked(call.emit().value_or(Emit::program))) return compile_and_link(call);
+    for (const std::string& source : call.sources()) {
+      if (const int status = compile(source, for_one_source(call, source))) return status;
     }
     return 0;
   }
@@ -84,30 +59,22 @@ class SplitCall {
     throw Error("cannot start {}: {}", words[0], errno_text());
   }
 
-  static Strings words_for(const fs::path& source, const NvccCommand& call, Strings words) {
-    std::erase_if(words, [&](const std::string& word) {
-      return path_named(word) != source && has(call.inputs, path_named(word));
-    });
-    return words;
-  }
-
-  int compile_and_link(const NvccCommand& call, const Strings& words,
-                       const std::string& output) const {
+  int compile_and_link(const Arguments& call) const {
     const Scratch objects;
-    Strings link = words;
-    for (size_t count = 0; const fs::path& source : call.sources) {
-      Strings own = words_for(source, call, words);
-      std::erase_if(own, [](const std::string& word) {
-        return output_kind_asked_by(word) != nullptr || word == "-run" || word == "--run";
-      });
-      own.emplace_back("-c");
-      const fs::path object = objects.path() / fmt::format("{}.o", ++count);
-      if (const int status = compile(source, own, object)) return status;
-      std::ranges::replace_if(
-          link, [&](auto& word) { return path_named(word) == source; }, object.string());
+    Strings link =
+        call.without([](const Argument& option) { return option.means(Meaning::language); })
+            .words();
+    const Arguments shared = call.without([](const Argument& option) {
+      return option.means(Meaning::stage) || option.means(Meaning::run) ||
+             option.means(Meaning::output);
+    });
+    for (size_t count = 0; const std::string& source : call.sources()) {
+      const std::string object = objects.path() / fmt::format("{}.o", ++count);
+      Strings own = for_one_source(shared, source).words();
+      append(own, {"-c", "-o", object});
+      if (const int status = compile(source, Arguments(own))) return status;
+      std::ranges::replace(link, source, object);
     }
-    take_option(link, {"-x", "--x"});
-    if (!output.empty()) append(link, {"-o", output});
     const ProcessResult linked = start_nvcc("linker", link);
     std::cerr << linked.output;
     return status_of(linked);
@@ -132,53 +99,66 @@ class SplitCall {
     return run_process({.argv = words, .environment = variables, .limits = {.output = 16 * MiB}});
   }
 
-  int compile(const fs::path& source, Strings words, const fs::path& output) const {
-    const std::string id = real_path(source);
-    const std::string side = has(plan_.at("bad_sources"), id) ? "bad" : "good";
-    const fs::path list = take_option(words, {"-MF", "--dependency-output"});
-    const std::string target = take_option(words, {"-MT", "--dependency-target-name"});
-    // A build folder from mktemp has another name in each run.
-    const Pattern temporary(escape_pattern((work_ / "run/tmp/").native()) + R"([^/\s]+)");
-    const std::string call =
-        temporary.replace(fs::current_path().string() + " " + shell_join(words), "");
+  /// A build folder from mktemp has another name in each run.
+  std::string in_any_run(const std::string& text) const {
+    return replace_all(temporary_.replace(text, "$TMPDIR/*"),
+                       (work_ / "run" / command_scratch).native(), "$CUREPRO_SCRATCH");
+  }
+
+  int compile(const fs::path& source, const Arguments& call) const {
+    const std::string name = in_any_run(real_path(source));
+    const std::string side = has(plan_.at("bad_sources"), name) ? "bad" : "good";
+    const Strings flags =
+        call.without([](const Argument& option) { return option.means(Meaning::output); }).words();
+    const auto note = [&](bool failed) {
+      write_atomically(work_ / "seen" / short_hash(name),
+                       to_text({name, real_path(source), fs::current_path(), flags, failed}));
+    };
+    note(true);
+    const fs::path output = output_of(call, source);
+    fs::path list = call.value("-MF");
+    if (list.empty() && call.has(Meaning::dependencies))
+      list = fs::path(output).replace_extension(".d");
+    const std::string line = in_any_run(fs::current_path().string() + " " + shell_join(flags));
     const fs::path kept =
-        work_ / "objects" / Hasher().fields({side, call, hash_file(source)}).finish();
-    if (!is_folder(kept)) {
-      Strings all = words;
-      append(all, {"-o", output});
-      if (!list.empty()) append(all, {"-MF", list});
-      if (!target.empty()) append(all, {"-MT", target});
-      keep(kept, start_nvcc(side, all), output, list);
+        work_ / "objects" / Hasher().fields({side, line, hash_file(source)}).finish();
+    int status = 0;
+    if (plan_.at("reuses") == true && is_folder(kept)) {
+      status = std::stoi(read_file(kept / "status"));
+      std::cerr << read_file(kept / "messages");
+      if (is_file(kept / "output")) write_file(output, read_file(kept / "output"));
+      if (is_file(kept / "list")) write_file(list, read_file(kept / "list"));
+    } else {
+      const ProcessResult ended = start_nvcc(side, call.words());
+      status = status_of(ended);
+      std::cerr << ended.output;
+      keep(kept, ended, output, list);
     }
-    const int status = std::stoi(read_file(kept / "status"));
-    std::cerr << read_file(kept / "messages");
-    if (status == 0) write_file(output, read_file(kept / "output"));
-    if (is_file(kept / "list") && !list.empty()) write_file(list, read_file(kept / "list"));
-    write_atomically(work_ / "seen" / short_hash(id),
-                     to_text({id, fs::current_path(), words, status != 0}));
+    note(status != 0);
     return status;
   }
 
   static void keep(const fs::path& kept, const ProcessResult& ended, const fs::path& output,
                    const fs::path& list) {
     Files files{{"status", {std::to_string(status_of(ended))}}, {"messages", {ended.output}}};
-    if (ended.ok()) files["output"] = {read_file(output)};
+    if (ended.ok() && is_file(output)) files["output"] = {read_file(output)};
     if (ended.ok() && is_file(list)) files["list"] = {read_file(list)};
     try {
       write_folder_atomically(kept, files);
     } catch (const Error&) {
-      if (!is_folder(kept)) throw;  // else a parallel job has made the same
+      if (!is_folder(kept)) throw;  // else another run or job has made the same
     }
   }
 
   fs::path work_;
   Json plan_;
+  Pattern temporary_;
 };
 
 }  // namespace
 
-SplitNvcc::SplitNvcc(fs::path work, fs::path linker, fs::path good, fs::path bad)
-    : work_(std::move(work)),
+SplitNvcc::SplitNvcc(const fs::path& work, fs::path linker, fs::path good, fs::path bad)
+    : work_(real_path(work)),
       linker_(std::move(linker)),
       good_(std::move(good)),
       bad_(std::move(bad)) {
@@ -194,14 +174,16 @@ SplitNvcc::SplitNvcc(fs::path work, fs::path linker, fs::path good, fs::path bad
   }
 }
 
-void SplitNvcc::plan(const Paths& bad_sources) const {
+void SplitNvcc::prepare(const SplitPlan& plan) const {
   for (const fs::path& folder : {scratch(), work_ / "seen"}) {
     remove_tree(folder);
     make_folders(folder);
   }
-  write_file(
-      work_ / "plan",
-      to_text({{"linker", linker_}, {"good", good_}, {"bad", bad_}, {"bad_sources", bad_sources}}));
+  write_file(work_ / "plan", to_text({{"linker", linker_},
+                                      {"good", good_},
+                                      {"bad", bad_},
+                                      {"bad_sources", plan.bad_sources},
+                                      {"reuses", plan.reuses}}));
 }
 
 std::vector<SeenCompile> SplitNvcc::compiles() const {
@@ -209,9 +191,9 @@ std::vector<SeenCompile> SplitNvcc::compiles() const {
   for (const fs::path& file : list_folder(work_ / "seen")) {
     if (file.filename().native().starts_with('.')) continue;  // cut off as the build ended
     const Json call = parse_json(read_file(file));
-    seen.push_back({call.at(0), call.at(1), call.at(2), call.at(3)});
+    seen.push_back({call.at(0), call.at(1), call.at(2), call.at(3), call.at(4)});
   }
-  std::ranges::sort(seen, {}, &SeenCompile::source);
+  std::ranges::sort(seen, {}, &SeenCompile::name);
   return seen;
 }
 

@@ -9,27 +9,40 @@ constexpr std::string_view split_nvcc_command = "split-nvcc";
 
 /// One compile that the user's build asked for.
 struct SeenCompile {
+  std::string name;  ///< the source's path or, if that goes with the run, a name for it in any run
   fs::path source;
   fs::path folder;
-  Strings arguments;  ///< with options files read in
-  bool failed = false;
+  Strings arguments;    ///< with options files read in
+  bool failed = false;  ///< or did not end
+
+  bool is_gone() const { return name != source; }
 };
 
-/// A toolkit whose nvcc compiles some sources with one toolkit and the rest with another, and makes
-/// each object only once. All else that it is asked goes to a third, which may be one of the two.
+/// What the stand-in does in one run.
+struct SplitPlan {
+  Strings bad_sources;  ///< by name; these get the bad toolkit
+  /// It takes an object from an earlier run with the same call. That is only a guess: a header may
+  /// have changed, and a compile may write other files too.
+  bool reuses = true;
+};
+
+/// A toolkit whose nvcc compiles some sources with one toolkit and the rest with another. All else
+/// that it is asked goes to a third, which may be one of the two.
 class SplitNvcc {
  public:
   /// The three CUDA_HOMEs. `work` is an empty folder.
-  SplitNvcc(fs::path work, fs::path linker, fs::path good, fs::path bad);
+  SplitNvcc(const fs::path& work, fs::path linker, fs::path good, fs::path bad);
 
   /// The CUDA_HOME for the user's command.
   fs::path home() const { return work_ / "cuda"; }
+  /// Those that it leads to.
+  Paths real_homes() const { return {linker_, good_, bad_}; }
   /// The same for each run, so that the calls are too.
   fs::path scratch() const { return work_ / "run"; }
 
   /// For the next run. It empties `scratch`.
-  void plan(const Paths& bad_sources) const;
-  /// In that run, in the order of their paths.
+  void prepare(const SplitPlan& plan) const;
+  /// In that run, in the order of their names.
   std::vector<SeenCompile> compiles() const;
 
  private:

@@ -91,12 +91,15 @@ class FakeMachine : public Machine, public StepRunner {
     return result;
   }
 
+  CommandRun run_command(const CommandOrder& order) override { return command(order); }
+
   std::optional<Obstacle> check(const Gpu& /*gpu*/) override { return {}; }
 
   Toolkits here;
   /// Of the row and of its controls. A release that is here, and not in `here`, can be installed.
   std::map<Version, std::pair<Behaviour, Behaviour>> behaviours;
   std::map<Version, int> runs;
+  std::function<CommandRun(const CommandOrder&)> command;  ///< what a user's command does
   int gcc = 12;
   Driver gpus;
 

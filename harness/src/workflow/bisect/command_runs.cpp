@@ -1,0 +1,106 @@
+#include "workflow/bisect/command_runs.hpp"
+
+#include "toolchain/mix.hpp"
+
+namespace curepro {
+
+CommandRuns::CommandRuns(Context& context, UserCommand command)
+    : context_(context), command_(std::move(command)) {
+  const std::string& program = command_.argv.at(0);
+  if (program != "nvcc" && !has(part_names(), program) && !find_program(program))
+    throw Error("there is no program {} to run", program);
+}
+
+std::optional<Obstacle> CommandRuns::prepare(const Toolchain& toolchain) {
+  const Toolkit& toolkit = *toolchain.toolkit;
+  if (auto obstacle = context_.machine->smoke_test(toolchain, context_.options.pass_env))
+    return obstacle;
+  for (const std::string& name : command_.libraries) {
+    if (auto obstacle = context_.machine->get_library(toolkit, name, Extent::runtime))
+      return obstacle;
+  }
+  return std::nullopt;
+}
+
+JudgedRun CommandRuns::run(const Toolchain& toolchain) {
+  for (std::set<std::pair<std::string, Extent>> fetched;;) {
+    JudgedRun made = run_once(toolchain);
+    if (!made.verdict.wanted) return made;
+    const auto& [name, extent] = *made.verdict.wanted;
+    std::string& text = made.verdict.evidence.text;
+    if (!fetched.emplace(name, extent).second) {
+      text += fmt::format(
+          "; either the command keeps paths from its first run (use --with {0}), or it needs a "
+          "form of {0} that the provider lacks",
+          name);
+      return made;
+    }
+    if (const auto obstacle = context_.machine->get_library(*toolchain.toolkit, name, extent)) {
+      text += "; " + obstacle->text;
+      return made;
+    }
+  }
+}
+
+JudgedRun CommandRuns::run_split(const Toolchain& toolchain, const fs::path& home,
+                                 const fs::path& scratch) {
+  CommandOrder order = order_for(toolchain);
+  order.home = home;
+  order.scratch = scratch;
+  JudgedRun made{context_.runner->run_command(order)};
+  made.verdict = judge_command(made.run, order.libraries, command_.rules,
+                               {.built = true, .failures = failures});
+  return made;
+}
+
+CommandOrder CommandRuns::order_for(const Toolchain& toolchain) const {
+  return {.argv = command_.argv,
+          .toolchain = toolchain,
+          .libraries = context_.machine->libraries(*toolchain.toolkit),
+          .seconds = command_.seconds,
+          // A busy machine must not pass for a hang.
+          .clock = command_.rules.hang_is_bug ? Clock::fair : Clock::wall,
+          .since = file_clock_now()};
+}
+
+JudgedRun CommandRuns::run_once(const Toolchain& toolchain) {
+  const Toolkit& toolkit = *toolchain.toolkit;
+  const bool is_mix = toolkit.origin == Origin::mixed;
+  Work& work = work_[toolkit.name];
+  CommandOrder order = order_for(toolchain);
+  if (work.since != 0) order.since = work.since;
+  JudgedRun made{context_.runner->run_command(order)};
+  const CommandUse& use = made.run.use;
+  std::set<fs::path> compiled = work.compiled;
+  compiled.insert(use.compiled.begin(), use.compiled.end());
+  EarlierRuns earlier{work.since != 0, not_rebuilt(toolkit.name, compiled)};
+  if (is_mix) earlier.failures = failures;
+  made.verdict = judge_command(made.run, order.libraries, command_.rules, earlier);
+  if (!is_mix && made.verdict.evidence.finding == Finding::bug)
+    add_once(failures, made.verdict.failure);
+  work.made.insert(use.made.begin(), use.made.end());
+  if (made.verdict.used_toolkit) {
+    work.since = order.since;
+    work.compiled = std::move(compiled);
+  }
+  return made;
+}
+
+fs::path CommandRuns::not_rebuilt(const std::string& toolkit,
+                                  const std::set<fs::path>& compiled) const {
+  for (const auto& [name, other] : work_) {
+    if (name == toolkit) continue;
+    // With a build folder for each toolkit, each has its own copy of a generated source.
+    std::set<fs::path> own_copies;
+    for (const fs::path& source : compiled) {
+      if (!other.compiled.contains(source)) own_copies.insert(source.filename());
+    }
+    for (const auto& [output, source] : other.made) {
+      if (!compiled.contains(source) && !own_copies.contains(source.filename()) && is_file(output))
+        return output;
+    }
+  }
+  return {};
+}
+
+}  // namespace curepro

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "judge/command.hpp"
+#include "workflow/engine/context.hpp"
+
+namespace curepro {
+
+/// What follows `--`, and the options that go with it.
+struct UserCommand {
+  Strings argv;
+  std::string host;
+  double seconds = 0;
+  Strings libraries;  ///< that each toolkit has to have, to run with
+  CommandRules rules;
+};
+
+/// One run, and what it says.
+struct JudgedRun {
+  CommandRun run;
+  CommandVerdict verdict;
+};
+
+/// The runs of one command in the current folder, with one toolkit after another. It remembers
+/// what each toolkit has built, since a later run may find that there.
+class CommandRuns {
+ public:
+  /// Throws Error if there is no such program.
+  CommandRuns(Context& context, UserCommand command);
+
+  const UserCommand& command() const { return command_; }
+  /// Gets the libraries that the user asked for. Nothing, if the toolchain can then be tried.
+  std::optional<Obstacle> prepare(const Toolchain& toolchain);
+
+  /// Runs it again whenever it wants a library that can be had.
+  JudgedRun run(const Toolchain& toolchain);
+  /// With a `home` whose nvcc stands in for the toolkit's, and may compile nothing itself.
+  JudgedRun run_split(const Toolchain& toolchain, const fs::path& home, const fs::path& scratch);
+
+  /// How whole toolkits have failed. A mix has the bug only if it fails in one of these ways.
+  Strings failures;
+
+ private:
+  /// What the runs with one toolkit have built.
+  struct Work {
+    int64_t since = 0;  ///< 0 until one of them has used the toolkit
+    std::set<fs::path> compiled;
+    std::map<fs::path, fs::path> made;
+  };
+
+  CommandOrder order_for(const Toolchain& toolchain) const;
+  JudgedRun run_once(const Toolchain& toolchain);
+  fs::path not_rebuilt(const std::string& toolkit, const std::set<fs::path>& compiled) const;
+
+  Context& context_;
+  UserCommand command_;
+  std::map<std::string, Work> work_;  ///< by toolkit
+};
+
+}  // namespace curepro
