@@ -20,7 +20,7 @@ constexpr std::string_view script_frame = R"sh(#!/bin/sh
 # Usage: [NVCC=nvcc] [CXX={host}] {kokkos}sh reproduce.sh [{names}]
 # Exit status: 0 if all is correct, 77 for a failure that is not this bug, and any other for the bug.
 set -e
-log= work= verdict=
+log='' work='' verdict='' code=''
 trap 'code=$?; rm -rf "$log" "$work"; [ $code = 0 ] || code=${{verdict:-77}}; exit $code' EXIT
 cd "$(dirname "$0")"
 : "${{NVCC:=nvcc}}" "${{CXX:={host}}}"

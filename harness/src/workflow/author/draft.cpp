@@ -96,6 +96,19 @@ std::string symptom_toml(const Draft::DraftSymptom& symptom, Strings& names) {
   return text;
 }
 
+/// A short limit on a step that does not hang would only fail the case on a slower machine.
+std::string time_limit_toml(const Draft& draft, bool of_run) {
+  if (!draft.timeout || (of_run && draft.command.emit != Emit::program)) return "";
+  const bool hangs = any_of(draft.symptoms, [&](const Draft::DraftSymptom& symptom) {
+    const Signature& seen = symptom.signature;
+    return seen.limit == LimitKind::time && (seen.step == Phase::run) == of_run;
+  });
+  const bool may_hang = draft.awaits_gpu ? of_run : draft.symptoms.empty();
+  const double usual = (of_run ? Run{}.limits : Build{}.limits).seconds;
+  if (!hangs && !may_hang && *draft.timeout <= usual) return "";
+  return fmt::format("limits.time = \"{}s\"\n", *draft.timeout);
+}
+
 Draft::DraftSymptom symptom_for(Signature failure, const std::vector<Sample>& samples) {
   const bool stops_build =
       failure.step != Phase::run && failure.is_of_a_step() && failure.exit != 0;
@@ -140,10 +153,9 @@ std::string Draft::toml() const {
   if (!measured_arch.empty()) text += "measured_arch = " + toml_list(measured_arch) + '\n';
   const Strings build = build_lines(command.build());
   text += "\n[build]\n" + join(build, "\n") + '\n';
-  const std::string limit = timeout ? fmt::format("limits.time = \"{}s\"\n", *timeout) : "";
-  text += limit;
-  if (gpu || (timeout && command.emit == Emit::program))
-    text += fmt::format("\n[run]\n{}{}", gpu ? "gpu = true\n" : "", limit);
+  text += time_limit_toml(*this, false);
+  const std::string run = (gpu ? "gpu = true\n" : "") + time_limit_toml(*this, true);
+  if (!run.empty()) text += "\n[run]\n" + run;
   if (!host.empty() || !libraries.empty()) text += "\n[needs]\n";
   if (!host.empty()) text += "host = " + toml_string(host) + '\n';
   if (!libraries.empty()) text += "libraries = " + toml_list(libraries) + '\n';

@@ -132,7 +132,7 @@ Strings flaws_in(const Observation& seen) {
       "before its value is set|uninitialized|division by zero|right operand of \"%\" is zero|"
       "subscript out of range|shift count|result is out of range|never defined|"
       "referenced but not defined|is not allowed|address of local variable|to local variable|"
-      "to local temporary|-Wformat[=\\]]|format string");
+      "to local temporary|-Wformat[=\\]]|format string|-Wwrite-strings|from a string literal");
   Strings flaws;
   for (const StepResult& step : seen.build) {
     for (const Diagnostic& warning : diagnostics_in(step.output, Severity::warning)) {

@@ -70,7 +70,8 @@ void note_gaps(const Subject& row, const Records& records, CaseUpdate& result) {
 /// As `new --gpu` writes it where there is no GPU.
 bool has_never_run(const Case& owner) {
   const Variant& row = owner.reproducer;
-  return row.run.gpu && owner.measured_arch.empty() && owner.variants.empty() &&
+  return row.run.gpu && owner.measured_arch.empty() &&
+         all_of(owner.variants, std::mem_fn(&Variant::is_control)) &&
          !any_of(row.symptoms, [](const Symptom& symptom) { return symptom.step == Phase::run; });
 }
 

@@ -107,14 +107,18 @@ TEST(New, TakesAcceptanceForTheSymptomWhereTheGoodToolkitRejects) {
   EXPECT_EQ(verdicts_of(author.run(subjects_of(made)[0])), "reproduced clean reproduced");
 }
 
-TEST(New, KeepsTheTimeoutInTheCase) {
-  Author author;
-  author.machine->add("12.1.105", Behaviour::crash);
-  NewCase request = author.request();
-  request.timeout = 2.5;
-  const CasePtr made = author.make(request);
-  EXPECT_EQ(made->reproducer.build.limits.seconds, 2.5);
-  EXPECT_EQ(made->reproducer.run.limits.seconds, 2.5);
+TEST(New, KeepsAShortTimeoutOnlyForTheStepThatHangs) {
+  const auto limits = [](double timeout, const std::vector<Phase>& hanging) {
+    Draft draft{.command = {.sources = {"a.cu"}, .emit = Emit::program}, .timeout = timeout};
+    for (const Phase step : hanging)
+      draft.symptoms.push_back({{.step = step, .limit = LimitKind::time}, "*"});
+    const Variant row = parse_case("x", draft.toml(), {{"a.cu", {}}})->reproducer;
+    return std::pair(row.build.limits.seconds, row.run.limits.seconds);
+  };
+  EXPECT_EQ(limits(2.5, {}), std::pair(2.5, 2.5));
+  EXPECT_EQ(limits(2.5, {Phase::run}), std::pair(300.0, 2.5));
+  EXPECT_EQ(limits(2.5, {Phase::link}), std::pair(2.5, 60.0));
+  EXPECT_EQ(limits(600, {Phase::run}), std::pair(600.0, 600.0));
 }
 
 TEST(New, WithNoGpuWritesACaseThatUpdateCompletes) {
