@@ -1,11 +1,10 @@
-"""Each detector fires on its own case, and on no workaround and no other case's control."""
+"""Each detector of binaries fires on its own case, and on no workaround or other control."""
 
-import json
 import os
 
 import pytest
 import tomllib
-from support import ROOT, published_records, replace_file, toolkit_root
+from support import ROOT, published_records, toolkit_root
 
 CASES = {
     path.parent.name: tomllib.loads(path.read_text()) for path in ROOT.glob("cases/*/case.toml")
@@ -19,53 +18,9 @@ def detectors(case, *keys):
     return [table for table in CASES[case].get("detect", []) if table.keys() & set(keys)]
 
 
-def showing_records():
-    """For each symptom, the oldest and the newest record that shows it."""
-    by_symptom = {}
-    for record in published_records():
-        if record["verdict"] == "reproduced":
-            key = record["case"], record["variant"], record["symptom"]
-            by_symptom.setdefault(key, []).append(record)
-    return [record for shown in by_symptom.values() for record in (shown[0], shown[-1])]
-
-
 def fired(user, case, *arguments):
     rows = user.json("audit", "--all", *arguments, status=None, cwd=ROOT / "cases" / case)
     return {row["case"]: row["level"] for row in rows if row["files"]}
-
-
-def compile_commands(trial):
-    return [step["command"] for step in trial["build"] if step["step"] == "compile"]
-
-
-def write_database(user, record, trial):
-    folder = str(ROOT / "cases" / record["case"])
-    entries = [
-        {"directory": folder, "file": words[-3], "arguments": words}
-        for words in compile_commands(trial)
-    ]
-    return replace_file(user.folder / "compile_commands.json", json.dumps(entries))
-
-
-def test_flags_and_sources_fire_on_their_own_case_alone(user):
-    for record in showing_records():
-        case, (failing, *controls) = record["case"], record["observations"]
-        on_calls = [
-            table
-            for table in detectors(case, "flags", "source")
-            if not table.keys() & {"log", "crash"}
-        ]
-        cuda = ["--cuda", record["nvcc"]]
-        if on_calls:
-            assert case in fired(user, case, write_database(user, record, failing), *cuda)
-        for control in controls:
-            allowed = {case} if control["role"] == "control" else set()
-            seen = fired(user, case, write_database(user, record, control), *cuda)
-            if compile_commands(control) == compile_commands(failing):
-                # Only the link tells the two apart, so the answer must not be a sure one.
-                assert "exposed" not in seen.values(), (case, control["variant"])
-                allowed = {case}
-            assert seen.keys() <= allowed, (case, control["variant"])
 
 
 def binary_cases():

@@ -5,7 +5,10 @@
 #include "judge/known_cases.hpp"
 #include "results/record_file.hpp"
 #include "unit/support.hpp"
+#include "util/json.hpp"
+#include "util/os/scratch.hpp"
 #include "util/shell.hpp"
+#include "workflow/audit/audit.hpp"
 
 namespace curepro {
 namespace {
@@ -41,6 +44,41 @@ std::set<std::string> cases_in(const Explanation& found, Sureness least) {
   return names;
 }
 
+std::vector<Strings> compiles_of(const Observation& trial) {
+  std::vector<Strings> commands;
+  for (const StepResult& step : trial.build) {
+    if (step.phase == Phase::compile) commands.push_back(step.argv);
+  }
+  return commands;
+}
+
+/// The cases that `audit` finds a trigger of in a compile database of the trial.
+std::map<std::string, Level> of_its_database(const Subjects& known, const Record& record,
+                                             const Observation& trial) {
+  Json entries = Json::array();
+  for (const Strings& words : compiles_of(trial)) {
+    entries.push_back({{"directory", folder_of(record).native()},
+                       {"file", words.at(words.size() - 3)},
+                       {"arguments", words}});
+  }
+  const Scratch scratch;
+  const fs::path database = scratch.path() / "compile_commands.json";
+  write_file(database, to_text(entries));
+  const AuditReport report = audit({{database.native()}, record.version.nvcc}, known, {});
+  std::map<std::string, Level> levels;
+  for (const AuditFinding& found : report.findings) {
+    if (!found.files.empty()) levels[found.row.owner->name] = found.level;
+  }
+  return levels;
+}
+
+bool has_trigger_detector(const Subjects& known, const std::string& name) {
+  const Subject* row = first_where(known, [&](const Subject& one) { return one.name() == name; });
+  return any_of(row->owner->detectors, [](const Detector& detector) {
+    return !detector.reads_logs() && !(detector.flags.empty() && detector.source.empty());
+  });
+}
+
 }  // namespace
 
 TEST(PublishedFailures, NameTheirCaseAsALogAndAsAStepAndNoControlNamesAny) {
@@ -71,6 +109,25 @@ TEST(PublishedFailures, NameTheirCaseAsALogAndAsAStepAndNoControlNamesAny) {
     ++named;
   }
   EXPECT_GT(named, 40);
+}
+
+TEST(PublishedFailures, HaveTheFlagsAndSourceOfTheirOwnCaseAlone) {
+  const Subjects known = select_cases({published_root / "cases"}).subjects;
+  for (const Record& record : showing_records()) {
+    SCOPED_TRACE(record.name() + " with " + record.toolchain);
+    const Observation& failing = record.observations.at(0);
+    if (has_trigger_detector(known, record.case_name))
+      EXPECT_TRUE(of_its_database(known, record, failing).contains(record.case_name));
+    for (const Observation& control : std::span(record.observations).subspan(1)) {
+      // Only the link tells such a control apart, so the answer must not be a sure one.
+      const bool compiles_alike = compiles_of(control) == compiles_of(failing);
+      for (const auto& [name, level] : of_its_database(known, record, control)) {
+        EXPECT_EQ(name, record.case_name) << control.variant;
+        EXPECT_TRUE(compiles_alike ? level == Level::possible : control.role == Role::control)
+            << control.variant;
+      }
+    }
+  }
 }
 
 }  // namespace curepro
