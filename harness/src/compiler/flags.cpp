@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "util/error.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
@@ -100,23 +99,6 @@ Strings as_nvcc_wrapper_hands_on(const Strings& words) {
   for (const std::string& word : words)
     handed.push_back(replace_all(word, "-std=gnu++", "-std=c++"));
   return handed;
-}
-
-bool forwards_next_word(std::string_view flag) {
-  return !contains(flag, "=") &&
-         (flag.starts_with("-X") || (flag.starts_with("--") && flag.ends_with("-options")));
-}
-
-std::string value_of_option(const Strings& words, size_t& index) {
-  if (const size_t equals = words[index].find('='); equals != std::string::npos)
-    return words[index].substr(equals + 1);
-  if (index + 1 == words.size()) throw Error("{} lacks its value", words[index]);
-  return words[++index];
-}
-
-const OutputKind* output_kind_asked_by(const std::string& flag) {
-  const auto emit = Arguments({flag}).emit();
-  return emit && flag != "-dc" && flag != "-dw" ? &output_kind(*emit) : nullptr;
 }
 
 }  // namespace curepro

@@ -27,9 +27,4 @@ bool allows_any_host(const Strings& flags);
 /// The nearest that nvcc has to a call of nvcc_wrapper that is not here to be asked.
 Strings as_nvcc_wrapper_hands_on(const Strings& words);
 
-// To be removed: use Arguments.
-bool forwards_next_word(std::string_view flag);
-std::string value_of_option(const Strings& words, size_t& index);
-const OutputKind* output_kind_asked_by(const std::string& flag);
-
 }  // namespace curepro

@@ -174,10 +174,6 @@ class CommandParser {
 
 }  // namespace
 
-bool is_include_option(const std::string& name) {
-  return name == "-I" || name == "-isystem" || name == "-include";
-}
-
 Strings NvccCommand::flags() const { return flattened(options); }
 
 std::vector<Options*> NvccCommand::all_options() {

@@ -46,7 +46,4 @@ NvccCommand parse_nvcc_arguments(const Strings& words, const fs::path& folder);
 /// Whether it ends in objects whose machine code a device link has yet to finish.
 bool wants_device_link(const NvccCommand& command);
 
-/// Whether the value of this option is a path to headers.
-bool is_include_option(const std::string& name);
-
 }  // namespace curepro

@@ -9,8 +9,6 @@ namespace curepro {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CudaVersion, nvcc, updates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, uuid, arch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, file, line, message, cases, bisect_command,
-                                   possible_cases, cause)
 
 namespace {
 
@@ -172,20 +170,6 @@ void record_fields(auto io, auto& value) {
   io.field("observations", value.observations);
 }
 
-void outcome_fields(auto io, auto& value) {
-  io.field("file", value.file);
-  io.field("setup", value.setup);
-  io.field("from", value.from);
-  io.field("to", value.to);
-  io.field("reason", value.reason);
-  io.field("old_errors", value.old_errors);
-  io.field("errors", value.errors);
-  io.field("new_warnings", value.new_warnings);
-  io.field("notes", value.notes);
-  io.extra("old_figures", value.old_figures);
-  io.extra("figures", value.figures);
-}
-
 double to_milliseconds(double seconds) { return std::round(seconds * 1e3) / 1e3; }
 
 }  // namespace
@@ -202,8 +186,6 @@ void to_json(Json& out, const HostCompiler& value) { host_fields(Writer{out}, va
 void from_json(const Json& in, HostCompiler& value) { host_fields(Reader{in}, value); }
 void to_json(Json& out, const Driver& value) { driver_fields(Writer{out}, value); }
 void from_json(const Json& in, Driver& value) { driver_fields(Reader{in}, value); }
-void to_json(Json& out, const FileOutcome& value) { outcome_fields(Writer{out}, value); }
-void from_json(const Json& in, FileOutcome& value) { outcome_fields(Reader{in}, value); }
 void to_json(Json& out, const Obstacle& value) { obstacle_fields(Writer{out}, value); }
 void from_json(const Json& in, Obstacle& value) { obstacle_fields(Reader{in}, value); }
 void to_json(Json& out, const ShardMark& value) { shard_fields(Writer{out}, value); }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/project.hpp"
 #include "model/record.hpp"
 #include "util/json.hpp"
 
@@ -41,9 +40,5 @@ void to_json(Json& out, const ShardMark& value);
 void from_json(const Json& in, ShardMark& value);
 void to_json(Json& out, const Record& value);
 void from_json(const Json& in, Record& value);
-
-/// Whole, as one process hands it to another.
-void to_json(Json& out, const FileOutcome& value);
-void from_json(const Json& in, FileOutcome& value);
 
 }  // namespace curepro

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/project.hpp"
+#include "workflow/project/outcome.hpp"
 
 namespace curepro {
 

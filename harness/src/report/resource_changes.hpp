@@ -1,6 +1,6 @@
 #pragma once
 
-#include "judge/resource_changes.hpp"
+#include "workflow/project/resource_changes.hpp"
 
 namespace curepro {
 

@@ -1,7 +1,6 @@
 """What an upgrade changes for a user's own build."""
 
 import shlex
-import shutil
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
@@ -214,14 +213,7 @@ def test_a_whole_build_shows_what_only_the_link_does(user):
 
 
 def test_a_command_that_has_nothing_to_do_the_second_time_is_not_green(user):
-    # Copies, since other tests open the real toolkit's files meanwhile.
-    toolkit = user.own_toolkit("13.2.51")
-    for name in ("driver_types.h", "cuda.h", "ptxas", "nvlink", "libcudart.so*"):
-        for link in [path for path in toolkit.rglob(name) if path.is_symlink()]:
-            real = link.resolve()
-            link.unlink()
-            shutil.copy(real, link)
-    user.add("12.4.131").curepro("toolchains", "add", toolkit)
+    user.add("12.4.131", "13.2.51")
     replace_file(user.folder / "a.cpp", "#include <cuda.h>")
     stale = ["--", "sh", "-c", "test -e a.o || nvcc -c a.cpp"]
     assert "never uses" in user.curepro("upgrade", *ENDS, *stale, status=1).stdout

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "judge/known_cases.hpp"
-#include "model/project.hpp"
 #include "toolchain/toolkits.hpp"
+#include "workflow/project/outcome.hpp"
 
 namespace curepro {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "compiler/compile_commands.hpp"
-#include "model/project.hpp"
 #include "util/coverage.hpp"
 #include "workflow/engine/cell_request.hpp"
+#include "workflow/project/outcome.hpp"
 
 namespace curepro {
 

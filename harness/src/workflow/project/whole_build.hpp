@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/project.hpp"
 #include "workflow/bisect/command_runs.hpp"
 #include "workflow/engine/matrix.hpp"
+#include "workflow/project/outcome.hpp"
 
 namespace curepro {
 

@@ -10,6 +10,12 @@
 
 namespace curepro {
 
+// A task and the process that waits for it are the same program, so these have no format.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, severity, file, line, message, cases, bisect_command,
+                                   possible_cases, cause)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileOutcome, file, setup, from, to, reason, old_errors, errors,
+                                   new_warnings, notes, old_figures, figures)
+
 void write_outcomes(const fs::path& file, const std::vector<FileOutcome>& outcomes) {
   write_atomically(file, to_text(outcomes));
 }

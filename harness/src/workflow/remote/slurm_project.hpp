@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/compile_commands.hpp"
-#include "model/project.hpp"
+#include "workflow/project/outcome.hpp"
 #include "workflow/remote/slurm.hpp"
 
 namespace curepro {

@@ -1,4 +1,4 @@
-#include "judge/resource_changes.hpp"
+#include "workflow/project/resource_changes.hpp"
 
 #include "judge/resources.hpp"
 
