@@ -160,7 +160,7 @@ ExitStatus ProjectOptions::run(Context& context, const MatrixOptions& matrix, co
   Paths places;
   for (const std::string& place : accepted) places.push_back(real_path(place));
   for (FileOutcome& file : changes.files) {
-    if (file.passes()) continue;
+    if (file.passes() || places.empty()) continue;
     const fs::path real = real_path(file.file);
     file.accepted = any_of(places, [&](const fs::path& place) { return is_inside(real, place); });
   }
