@@ -245,7 +245,9 @@ void UseRecorder::take_linked(const Program& linker, const fs::path& file) {
 /// which the command is not expected to build.
 void UseRecorder::take_built_file(const fs::path& file, const fs::path& folder) {
   const bool is_object = has(Strings{".o", ".obj", ".lo", ".cubin", ".fatbin"}, file.extension());
-  const bool is_of_project = is_object || is_inside(file, project_) || is_inside(file, folder);
+  // In a container, the current folder may well be the root.
+  const auto is_below = [&](const fs::path& top) { return top != "/" && is_inside(file, top); };
+  const bool is_of_project = is_object || is_below(project_) || is_below(folder);
   if (!is_of_project || !use_.leftover.empty() || !built_files_.insert(file).second) return;
   if (!is_older(file, since_) || is_bundled(file)) return;
   // The sections of device code and, before a link, a call of the runtime.

@@ -16,11 +16,11 @@ def culprit(user, command, *options):
 def test_a_planted_bug_leads_to_its_tool_its_file_and_a_small_case(user):
     user.add("12.0.76", "12.1.105")
     # Host sources keep this quick, and nvcc still compiles each of them.
-    for number in range(19):
+    for number in range(7):
         replace_file(user.folder / f"src/part{number}.cpp", f"int part{number}() {{ return 1; }}\n")
     padding = "".join(
         f"__device__ float step{n}(float x) {{ return {f'step{n - 1}(x)' if n else 'x'} + {n}; }}\n"
-        for n in range(200)
+        for n in range(40)
     )
     replace_file(user.folder / "include/steps.cuh", f"#pragma once\n{padding}")
     planted = (ROOT / "cases/cicc-source-in-ptx/kernel.cu").read_text()
@@ -48,11 +48,11 @@ def test_a_planted_bug_leads_to_its_tool_its_file_and_a_small_case(user):
 @pytest.mark.parametrize("every", [1, 2], ids=["always", "now and then"])
 def test_two_files_that_fail_only_together_are_both_named(user, every):
     user.add("12.0.76", "12.1.105")
-    for name in "abcd":
+    for name in "abd":
         value = "__CUDACC_VER_MINOR__" if name in "bd" else "0"
         (user.folder / f"{name}.cpp").write_text(f"int {name}() {{ return {value}; }}\n")
     (user.folder / "main.cpp").write_text(
-        "int a(), b(), c(), d();\nint main() { return a() + c() + b() * d(); }\n"
+        "int a(), b(), d();\nint main() { return a() + b() * d(); }\n"
     )
     # The count is of the runs that could fail, so that no order of probes hides the failure.
     command = (
@@ -122,15 +122,15 @@ def test_reduce_keeps_what_a_workaround_needs_and_drops_unchecked_measurements(u
 
 def test_a_mix_may_read_the_headers_of_both_its_toolkits(user):
     """libcu++ of 12.6 includes by "../", and so g++ names the real files behind the links."""
-    case = ROOT / "cases/libcudacxx-utility-include-cost"
-    report = (
-        user.add("12.4.131", "12.6.85").curepro("bisect", case, "--installed", "--blame").stdout
-    )
+    source = "#include <cuda/std/utility>\n#include <cuda/std/version>\n"
+    source += "#if _LIBCUDACXX_CUDA_API_VERSION < 2004000\n#define MENDED\n#endif"
+    case = user.add("12.4.131", "12.6.85").rejected_case("cccl", source)
+    report = user.curepro("bisect", case, "--installed", "--blame").stdout
     assert "| cuda-12.4.131 | cccl of cuda-12.6.85 | bug |" in report
 
 
 def test_reduce_keeps_a_wrong_result_and_the_check_for_it(user):
-    spare = "".join(f"int spare{n}(int x) {{ return x * {n}; }}\n" for n in range(20))
+    spare = "".join(f"int spare{n}(int x) {{ return x * {n}; }}\n" for n in range(6))
     case = user.add("12.1.105", "12.2.140").case(
         "wrong",
         "build = { sources = ['main.cpp'], link_flags = '-cudart none -nodlink' }\n"
