@@ -15,7 +15,7 @@ def culprit(user, command, *options):
 
 def test_a_planted_bug_leads_to_its_tool_its_file_and_a_small_case(user):
     user.add("12.0.76", "12.1.105")
-    # Host sources keep this quick, and nvcc still compiles each of them.
+    # Host sources keep this quick, and nvcc still compiles each of them. So does stopping at PTX.
     for number in range(7):
         replace_file(user.folder / f"src/part{number}.cpp", f"int part{number}() {{ return 1; }}\n")
     padding = "".join(
@@ -28,7 +28,7 @@ def test_a_planted_bug_leads_to_its_tool_its_file_and_a_small_case(user):
     (user.folder / "Makefile").write_text(
         "all: $(patsubst src/%,$(CUREPRO_SCRATCH)/%.o,$(wildcard src/*))\n"
         "$(CUREPRO_SCRATCH)/%.o: src/%\n"
-        "\tnvcc -Iinclude -DUNUSED=1 -G --source-in-ptx -c $< -o $@\n"
+        "\tnvcc -Iinclude -DUNUSED=1 -G --source-in-ptx $(if $(filter %.cu,$<),-ptx,-c) $< -o $@\n"
     )
     row, files = culprit(user, "make -j2", "--blame", "--repeat", "1")
     assert (files, row["blame"]) == (["part7b.cu"], ["cicc"])
