@@ -5,6 +5,7 @@ project(curepro VERSION 0.1.0 LANGUAGES CXX
 option(CUREPRO_BUILD_TESTS "Build the harness's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(CUREPRO_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 option(CUREPRO_UNITY "Compile the harness in batches of files, which is quicker from cold" ON)
+set(CUREPRO_UNITY_BATCH 40 CACHE STRING "How many files make one such batch")
 option(CUREPRO_FUZZ "Build the libFuzzer targets; needs clang and CUREPRO_SANITIZE" OFF)
 set(CUREPRO_SANITIZE "" CACHE STRING "Sanitizers for the harness, such as address,undefined")
 set(CUREPRO_RUN_ARGS "" CACHE STRING "More arguments for each case under CTest, such as --require;gpu")

@@ -25,27 +25,29 @@ endif()
 include(cmake/Embed.cmake)
 include(cmake/Layers.cmake)
 
-# A folder may use only those before it. docs/architecture.md says what each is for.
-curepro_add_layer(util PRECOMPILE)
-curepro_add_layer(util/os)
-curepro_add_layer(model PRECOMPILE HEADERS <model/cell.hpp> <model/record.hpp> <model/step.hpp>)
-foreach(folder compiler source binary toolchain toolchain/install library suite plan execute)
-  curepro_add_layer(${folder})
-endforeach()
-# All that can shape a cached observation is in `execute` or below it, wherever a file is moved.
-curepro_embed_build_id(curepro_toolchain ${CUREPRO_LAYER_FILES} ${PROJECT_SOURCE_DIR}/toolchains/releases.json)
-foreach(folder judge shrink results workflow/engine workflow/author workflow/bisect workflow/upgrade
-               workflow/project workflow/audit workflow/guards workflow/remote report cli)
-  curepro_add_layer(${folder})
-endforeach()
+add_library(curepro_harness STATIC)
+target_include_directories(curepro_harness PUBLIC src)
+target_link_libraries(curepro_harness PUBLIC curepro_options)
+target_precompile_headers(curepro_harness PRIVATE
+  <filesystem> <fstream> <functional> <map> <mutex> <random> <set> <thread>
+  <fmt/format.h> <nlohmann/json.hpp>)
 
-curepro_embed(curepro_toolchain
+# A folder may use only those before it. docs/architecture.md says what each is for.
+curepro_add_layers(curepro_harness
+  util util/os model compiler source binary toolchain toolchain/install library suite plan execute)
+# All that can shape a cached observation is in `execute` or below it, wherever a file is moved.
+curepro_embed_build_id(curepro_harness ${CUREPRO_LAYER_FILES} ${PROJECT_SOURCE_DIR}/toolchains/releases.json)
+curepro_add_layers(curepro_harness
+  judge shrink results workflow/engine workflow/author workflow/bisect workflow/upgrade
+  workflow/project workflow/audit workflow/guards workflow/remote report cli)
+curepro_check_layers(curepro_harness)
+
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/src/report/page)
+curepro_embed(curepro_harness
   releases_json ${PROJECT_SOURCE_DIR}/toolchains/releases.json
   libraries_json ${PROJECT_SOURCE_DIR}/toolchains/libraries.json
   limits_json ${PROJECT_SOURCE_DIR}/toolchains/limits.json
-  kokkos_json ${PROJECT_SOURCE_DIR}/toolchains/kokkos.json)
-set(page ${CMAKE_CURRENT_SOURCE_DIR}/src/report/page)
-curepro_embed(curepro_report
+  kokkos_json ${PROJECT_SOURCE_DIR}/toolchains/kokkos.json
   page_html ${page}/page.html
   page_css ${page}/page.css
   page_text_js ${page}/text.js
@@ -65,7 +67,7 @@ set_source_files_properties(src/suite/toml.cpp src/cli/command.cpp
 
 add_executable(curepro src/main.cpp)
 add_executable(curepro::curepro ALIAS curepro)
-target_link_libraries(curepro PRIVATE curepro_cli)
+target_link_libraries(curepro PRIVATE curepro_harness)
 set_target_properties(curepro PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/cases ${PROJECT_BINARY_DIR}/curepro-cases SYMBOLIC)
 

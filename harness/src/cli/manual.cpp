@@ -7,13 +7,11 @@
 namespace curepro {
 namespace {
 
-using Outline = Command::Outline;
-
 /// Visits each command with its words, such as "toolchains add"; the program itself has none.
-void each_command(const Outline& command, const std::string& words,
-                  const std::function<void(const Outline&, const std::string&)>& visit) {
+void each_command(const Command::Outline& command, const std::string& words,
+                  const std::function<void(const Command::Outline&, const std::string&)>& visit) {
   visit(command, words);
-  for (const Outline& inner : command.commands)
+  for (const Command::Outline& inner : command.commands)
     each_command(inner, trim(words + " " + inner.name), visit);
 }
 
@@ -21,14 +19,14 @@ std::string roff(const std::string& text) {
   return "\\&" + replace_all(replace_all(text, "\\", "\\e"), "-", "\\-");
 }
 
-std::string man_page(const Outline& program) {
+std::string man_page(const Command::Outline& program) {
   std::string page = fmt::format(
       ".TH CUREPRO 1 \"\" \"curepro {}\"\n.SH NAME\ncurepro \\- run reproducers of CUDA failures "
       "across toolkits\n"
       ".SH SYNOPSIS\n.B curepro\n.I COMMAND\n[\\fIOPTIONS\\fR]\n.SH DESCRIPTION\n{}\n"
       "A case is code, and runs with your rights.\n.SH COMMANDS\n",
       CUREPRO_VERSION, roff(program.help));
-  each_command(program, "", [&](const Outline& command, const std::string& words) {
+  each_command(program, "", [&](const Command::Outline& command, const std::string& words) {
     if (words.empty()) return;
     page += fmt::format(".SS {}\n{}.\n", roff(words), roff(command.help));
     for (const auto& [option, help] : command.options) {
@@ -51,13 +49,13 @@ The manual in share/doc/curepro, which lists the other variables.
 )";
 }
 
-std::string reference_page(const Outline& program) {
+std::string reference_page(const Command::Outline& program) {
   std::string page =
       "# Command reference\n\n"
       "`curepro reference` writes this page from the commands' `--help`. The exit statuses are in\n"
       "[Using it in CI](ci.md#exit-statuses-and-options).\n";
   const auto cell = [](const std::string& text) { return replace_all(text, "|", "\\|"); };
-  each_command(program, "", [&](const Outline& command, const std::string& words) {
+  each_command(program, "", [&](const Command::Outline& command, const std::string& words) {
     if (words.empty()) return;
     page += fmt::format("\n## {}\n\n{}.\n", words, command.help);
     std::string rows;
@@ -71,9 +69,9 @@ std::string reference_page(const Outline& program) {
   return page;
 }
 
-std::string bash_completion(const Outline& program) {
+std::string bash_completion(const Command::Outline& program) {
   std::string branches;
-  each_command(program, "", [&](const Outline& command, const std::string& words) {
+  each_command(program, "", [&](const Command::Outline& command, const std::string& words) {
     Strings options;
     Strings commands;
     bool takes_cases = false;
@@ -83,7 +81,7 @@ std::string bash_completion(const Outline& program) {
         if (word.starts_with("--")) options.push_back(word);
       }
     }
-    for (const Outline& inner : command.commands) commands.push_back(inner.name);
+    for (const Command::Outline& inner : command.commands) commands.push_back(inner.name);
     // The longer words go first, since the first branch that fits is taken.
     branches.insert(
         0, fmt::format("    '{}{}'*) options='{}' words={} ;;\n", words, words.empty() ? "" : " ",

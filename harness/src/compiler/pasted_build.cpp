@@ -9,7 +9,7 @@
 namespace curepro {
 namespace {
 
-constexpr size_t most_lines = 2000;
+constexpr size_t most_pasted_lines = 2000;
 
 Strings operands_of(const ToolCall& call) {
   Strings files;
@@ -107,10 +107,10 @@ NvccCommand parse_build_lines(const std::string& text, const fs::path& folder) {
   static const Pattern continued(R"(\\[ \t]*\n|\x{feff})");
   if (has(text, '\0')) throw Error("the lines are UTF-16 or binary; save them as UTF-8");
   const Strings lines = lines_of(continued.replace(printable(with_plain_spacing(text)), " "));
-  if (lines.size() > most_lines)
+  if (lines.size() > most_pasted_lines)
     throw Error(
         "there are {} lines, and one build may have {}; for a whole project, use `curepro upgrade`",
-        lines.size(), most_lines);
+        lines.size(), most_pasted_lines);
   LineReader reader(folder);
   for (const std::string& line : lines) reader.read_line(line);
   if (reader.is_empty()) throw Error("no line calls nvcc, nvcc_wrapper or ptxas");

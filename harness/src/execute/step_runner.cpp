@@ -144,12 +144,12 @@ StepOutcome run_nvcc(const Trial& trial, const Step& step, const Files& inputs,
 
 // The loader can be told to log what each process loads, and the CUDA runtime loads the driver only
 // at its first call.
-constexpr std::string_view loader_log = ".curepro/loaded";
+constexpr std::string_view loader_log_name = ".curepro/loaded";
 
 std::string read_loader_logs(const fs::path& folder) {
   std::string log;
-  for (const fs::path& file : list_folder((folder / loader_log).parent_path())) {
-    if (file.native().starts_with((folder / loader_log).native())) log += read_file(file);
+  for (const fs::path& file : list_folder((folder / loader_log_name).parent_path())) {
+    if (file.native().starts_with((folder / loader_log_name).native())) log += read_file(file);
   }
   return log;
 }
@@ -169,7 +169,7 @@ StepResult run_in_workspace(const Trial& trial, const Step& step, const Files& i
   if (step.phase == Phase::inspect)
     variables["PATH"] = workspace.tool_path() + ":" + variables["PATH"];
   if (step.phase == Phase::run && variables.emplace("LD_DEBUG", "files").second)
-    variables["LD_DEBUG_OUTPUT"] = workspace.path() / loader_log;
+    variables["LD_DEBUG_OUTPUT"] = workspace.path() / loader_log_name;
   Strings argv = step.argv;
   if (argv[0] == "compute-sanitizer" && !site.sanitizer.empty()) argv[0] = site.sanitizer;
   if (trial.owner->files.contains(argv[0])) argv[0] = "./" + argv[0];

@@ -12,9 +12,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 
 namespace {
 
-// Each type lists its fields once, for a Writer and a Reader alike.
+// Each type lists its fields once, for a FieldWriter and a FieldReader alike.
 // `extra` fields are left out while they have their default value.
-struct Writer {
+struct FieldWriter {
   Json& out;
   template <class T>
   void field(const char* name, const T& value) {
@@ -26,7 +26,7 @@ struct Writer {
   }
 };
 
-struct Reader {
+struct FieldReader {
   const Json& in;
   template <class T>
   void field(const char* name, T& value) {
@@ -180,38 +180,38 @@ void from_json(const Json& in, Version& value) {
 }
 void to_json(Json& out, const Snapshot& value) { out = {value.path, value.stamp, value.hash}; }
 void from_json(const Json& in, Snapshot& value) { value = {in.at(0), in.at(1), in.at(2)}; }
-void to_json(Json& out, const Toolkit& value) { toolkit_fields(Writer{out}, value); }
-void from_json(const Json& in, Toolkit& value) { toolkit_fields(Reader{in}, value); }
-void to_json(Json& out, const HostCompiler& value) { host_fields(Writer{out}, value); }
-void from_json(const Json& in, HostCompiler& value) { host_fields(Reader{in}, value); }
-void to_json(Json& out, const Driver& value) { driver_fields(Writer{out}, value); }
-void from_json(const Json& in, Driver& value) { driver_fields(Reader{in}, value); }
-void to_json(Json& out, const Obstacle& value) { obstacle_fields(Writer{out}, value); }
-void from_json(const Json& in, Obstacle& value) { obstacle_fields(Reader{in}, value); }
-void to_json(Json& out, const ShardMark& value) { shard_fields(Writer{out}, value); }
-void from_json(const Json& in, ShardMark& value) { shard_fields(Reader{in}, value); }
-void to_json(Json& out, const Kernel& value) { kernel_fields(Writer{out}, value); }
-void from_json(const Json& in, Kernel& value) { kernel_fields(Reader{in}, value); }
-void to_json(Json& out, const Figures& value) { figures_fields(Writer{out}, value); }
-void from_json(const Json& in, Figures& value) { figures_fields(Reader{in}, value); }
-void to_json(Json& out, const Observation& value) { observation_fields(Writer{out}, value); }
-void from_json(const Json& in, Observation& value) { observation_fields(Reader{in}, value); }
+void to_json(Json& out, const Toolkit& value) { toolkit_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, Toolkit& value) { toolkit_fields(FieldReader{in}, value); }
+void to_json(Json& out, const HostCompiler& value) { host_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, HostCompiler& value) { host_fields(FieldReader{in}, value); }
+void to_json(Json& out, const Driver& value) { driver_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, Driver& value) { driver_fields(FieldReader{in}, value); }
+void to_json(Json& out, const Obstacle& value) { obstacle_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, Obstacle& value) { obstacle_fields(FieldReader{in}, value); }
+void to_json(Json& out, const ShardMark& value) { shard_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, ShardMark& value) { shard_fields(FieldReader{in}, value); }
+void to_json(Json& out, const Kernel& value) { kernel_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, Kernel& value) { kernel_fields(FieldReader{in}, value); }
+void to_json(Json& out, const Figures& value) { figures_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, Figures& value) { figures_fields(FieldReader{in}, value); }
+void to_json(Json& out, const Observation& value) { observation_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, Observation& value) { observation_fields(FieldReader{in}, value); }
 
 void to_json(Json& out, const StepResult& value) {
-  step_fields(Writer{out}, value);
+  step_fields(FieldWriter{out}, value);
   out["signal"] = value.signal ? Json(signal_name(*value.signal)) : Json();
   out["seconds"] = to_milliseconds(value.seconds);
 }
 
 void from_json(const Json& in, StepResult& value) {
-  step_fields(Reader{in}, value);
+  step_fields(FieldReader{in}, value);
   if (const Json& signal = in.at("signal"); !signal.is_null())
     value.signal = parse_signal(signal.get<std::string>());
   value.seconds = in.at("seconds");
 }
 
 void to_json(Json& out, const Record& value) {
-  record_fields(Writer{out}, value);
+  record_fields(FieldWriter{out}, value);
   out["format"] = record_format;
   out["cccl"] = value.library("cccl");
   out["libraries"] = value.libraries;
@@ -222,8 +222,8 @@ void to_json(Json& out, const Record& value) {
 }
 
 void from_json(const Json& in, Record& value) {
-  record_fields(Reader{in}, value);
-  Reader{in}.extra("libraries", value.libraries);
+  record_fields(FieldReader{in}, value);
+  FieldReader{in}.extra("libraries", value.libraries);
   for (const char* library : {"cccl", "kokkos"}) {
     if (const Json& version = in.at(library);
         !version.is_null() && !version.get_ref<const std::string&>().empty())

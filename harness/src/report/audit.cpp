@@ -30,14 +30,14 @@ std::string fix_release(const AuditFinding& found) {
 }
 
 /// What could not be told of one file, or of several alike.
-struct Doubt {
+struct GapGroup {
   Strings files;
   std::string problem;
   std::string quote;
 };
 
-std::vector<Doubt> doubts_of(const AuditReport& report) {
-  std::vector<Doubt> doubts;
+std::vector<GapGroup> doubts_of(const AuditReport& report) {
+  std::vector<GapGroup> doubts;
   std::map<std::pair<std::string, std::string>, size_t> places;
   for (const AuditedFile& file : report.files) {
     if (file.problem.empty()) continue;
@@ -51,7 +51,7 @@ std::vector<Doubt> doubts_of(const AuditReport& report) {
 
 std::string doubts_text(const AuditReport& report, bool all) {
   Strings texts;
-  for (const Doubt& doubt : doubts_of(report)) {
+  for (const GapGroup& doubt : doubts_of(report)) {
     const std::string files = join(all ? doubt.files : first_few(doubt.files, 6), ", ");
     texts.push_back(trim(wrap(files + ": " + doubt.problem, "Could not tell: ", "  ") +
                          indent(doubt.quote, "    ")));
@@ -155,7 +155,7 @@ std::string audit_sarif(const AuditReport& report, bool all) {
          .help = advice_for(found)});
   }
   Strings unexamined;
-  for (const Doubt& doubt : doubts_of(report))
+  for (const GapGroup& doubt : doubts_of(report))
     unexamined.push_back(
         trim(fmt::format("{}: {}\n{}", join(doubt.files, ", "), doubt.problem, doubt.quote)));
   return sarif_log(results, unexamined);

@@ -85,6 +85,7 @@ def test_kokkos_4_5_does_not_move_to_cuda_13(user, source, through):
         "toolchains", "home", "12.9", "--with", "driver", env=DOWNLOADS
     ).stdout.strip()
     options = f"-DCMAKE_CXX_COMPILER={compiler} -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_AMPERE80=ON"
+    options += " -DCMAKE_BUILD_TYPE=None"  # optimising would only take time
     user.call(
         *f"cmake -S {source} -B out -DCMAKE_EXPORT_COMPILE_COMMANDS=ON {options}".split(),
         env={"CUDA_ROOT": home, "CUDAToolkit_ROOT": home, "PATH": f"{home}/bin:{user.env['PATH']}"},

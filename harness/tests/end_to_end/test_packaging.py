@@ -77,11 +77,14 @@ def test_cpack(user, kind):
 
 
 def test_fetch_content_from_a_git_url(user):
-    fetch = f"""include(FetchContent)
-FetchContent_Declare(curepro GIT_REPOSITORY file://{ROOT} GIT_TAG {user.call("git", "-C", ROOT, "rev-parse", "HEAD").stdout.strip()})
-FetchContent_MakeAvailable(curepro)"""  # noqa: E501
-    user.add("12.1.105")
-    # clang builds it in half the time, but conda-forge's libraries go only with its g++.
-    options = [] if (ROOT / "build/deps").exists() else ["-DCMAKE_CXX_COMPILER=clang++-14"]
-    check_own_project(user, fetch, *options)
-    check_commands(user, user.folder / "out/_deps/curepro-build/curepro")
+    user.add("12.1.105").call(ROOT / "scripts/build-fetched")
+    build = ROOT / "build/fetched"
+    output = user.call("ctest", "--test-dir", build, "-LE", "harness").stdout
+    assert "bugs/mine/cuda-12.1.105" in output and "0 tests failed out of 1" in output
+    check_commands(user, build / "_deps/curepro-build/curepro")
+
+    # A project that does not ask for the harness's own tests does not build them.
+    source = f"-DFETCHCONTENT_SOURCE_DIR_CUREPRO={build}/_deps/curepro-src"
+    user.call("cmake", "-S", ROOT / "harness/tests/consumer", "-B", "out", "-GNinja", source)
+    targets = user.call("ninja", "-C", "out", "-t", "targets", "all").stdout
+    assert "curepro_harness" in targets and "curepro_tests" not in targets
