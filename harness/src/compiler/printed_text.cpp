@@ -30,12 +30,13 @@ class WrapFinder {
   bool continues(std::string_view line) {
     const size_t indent = indent_of(line);
     const bool is_blank = indent == line.size();
-    if (margin_ && !is_blank && indent < *margin_) margin_.reset();
-    const bool is_text = !is_blank && indent == margin_.value_or(cmake_indent);
+    if (!is_blank && indent < margin_) margin_ = 0;
+    const bool in_message = margin_ > 0;
+    const bool is_text = !is_blank && indent == (in_message ? margin_ : cmake_indent);
     const bool joins =
-        is_text && last_width_ > 0 && !starts_anew(line) && (margin_ || was_too_long(line));
+        is_text && last_width_ > 0 && !starts_anew(line) && (in_message || was_too_long(line));
     // People paste a compiler's error without the line that opens CMake's message.
-    const bool may_go_on = is_text && (margin_ || joins || contains(line, ": error"));
+    const bool may_go_on = is_text && (in_message || joins || contains(line, ": error"));
     last_width_ = may_go_on ? line.size() : 0;
     if (opens_cmake_message(line)) {
       margin_ = indent + cmake_indent;
@@ -58,8 +59,8 @@ class WrapFinder {
     return last_width_ <= cmake_width && last_width_ + 1 + word >= cmake_width;
   }
 
-  std::optional<size_t> margin_;  ///< of the paragraphs, while a message of CMake is open
-  size_t last_width_ = 0;         ///< of the line before, if a paragraph may go on after it
+  size_t margin_ = 0;      ///< of the paragraphs, while a message of CMake is open
+  size_t last_width_ = 0;  ///< of the line before, if a paragraph may go on after it
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "compiler/build_log.hpp"
+#include "model/observation.hpp"
 #include "model/setup.hpp"
 
 namespace curepro {

@@ -36,11 +36,6 @@ Paths SourceReader::files_of(const CudaCall& call, const VersionPoint& version) 
   return files;
 }
 
-bool SourceReader::can_read(const CudaCall& call, const VersionPoint& version) {
-  turn_to(call, version);
-  return files_.contains(known_name_of(call.source));
-}
-
 bool SourceReader::has_main(const CudaCall& call, const VersionPoint& version) {
   // Any other name may come from a library's header, which is not read.
   static const Pattern is_switch("(?i)main|stand_?alone|test|demo|example|bench");

@@ -23,8 +23,6 @@ class SourceReader {
   const std::vector<Unread>& unread(const CudaCall& call, const VersionPoint& version);
   /// The source and the headers that were searched.
   Paths files_of(const CudaCall& call, const VersionPoint& version);
-  /// Whether the source itself could be read, whatever became of its headers.
-  bool can_read(const CudaCall& call, const VersionPoint& version);
   /// Whether it defines the program's `main`, unless behind a switch such as `#ifdef STANDALONE`
   /// that nothing turns on.
   bool has_main(const CudaCall& call, const VersionPoint& version);

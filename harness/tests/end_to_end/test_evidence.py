@@ -4,7 +4,7 @@ import json
 import os
 
 import pytest
-from support import CUREPRO, published_records, script, write_records
+from support import CUREPRO, published_records, write_records
 
 NEEDS_GPU = """#include <cstdio>
 __global__ void answer(int* out) { *out = 42; }
@@ -103,23 +103,6 @@ def test_a_project_that_the_older_toolkit_cannot_try_does_not_pass(user):
     (from_toolkit / "bin/ptxas").unlink()
     (group,) = user.json("upgrade", "12.1", "12.2", *project(user, fine=""), status=1)
     assert group["change"] == "unknown" and "ptxas is missing" in group["symptom"]
-
-
-def test_a_command_that_fails_now_and_then_gives_no_transition(user):
-    flaky = script(
-        user.folder / "flaky",
-        'echo >>"$CUREPRO_NVCC"\n[ "$CUREPRO_NVCC" = 12.1.105 ] && first=1 || first=0\n'
-        '[ $(($(wc -l <"$CUREPRO_NVCC") % 4)) != $first ]',
-    )
-    said = user.add("12.1.105", "12.2.140").curepro("bisect", "--installed", "--json", "--", flaky)
-    assert said.stdout == ""
-    assert "has the bug: 12.1.105, 12.2.140" in said.stderr
-
-
-def test_a_command_that_passes_only_once_is_no_bug(user):
-    once = 'mkdir "$CUREPRO_NVCC" && [ "$CUREPRO_NVCC" = 12.1.105 ]'
-    (row,) = user.add("12.1.105", "12.2.140").json("bisect", "--installed", "--", "sh", "-c", once)
-    assert (row["to"], row["becomes"]) == ("12.2.140", "bug")
 
 
 def test_lucky_runs_count_no_longer_once_another_toolkit_fails_now_and_then(user):

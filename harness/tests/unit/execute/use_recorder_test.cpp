@@ -46,8 +46,6 @@ struct RecordingUse : testing::Test {
   std::optional<UseRecorder> recorder;
 };
 
-}  // namespace
-
 TEST_F(RecordingUse, OnlyACallThatMakesCodeOfASourceCompiles) {
   for (const char* words :
        {"--version", "a.o -o app", "--dryrun -c a.cu", "-M a.cu", "-c gone.cu"}) {
@@ -124,4 +122,5 @@ TEST_F(RecordingUse, AHeaderIsSoughtUntilItIsFound) {
   EXPECT_EQ(use().need_scratch, std::set{top / "p/a.cpp"});
 }
 
+}  // namespace
 }  // namespace curepro

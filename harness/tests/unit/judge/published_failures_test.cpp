@@ -105,7 +105,7 @@ TEST(PublishedFailures, NameTheirCaseAsALogAndAsAStepAndNoControlNamesAny) {
     EXPECT_EQ(cases_in(logged, Sureness::possible), own);
     EXPECT_EQ(cases_in(logged, Sureness::seen), own);
     EXPECT_EQ(cases_in(explain(known, build), Sureness::seen), own);
-    if (step.crashed()) EXPECT_FALSE(logged.unexplained);
+    EXPECT_FALSE(step.crashed() && logged.unexplained);
     ++named;
   }
   EXPECT_GT(named, 40);
@@ -116,8 +116,9 @@ TEST(PublishedFailures, HaveTheFlagsAndSourceOfTheirOwnCaseAlone) {
   for (const Record& record : showing_records()) {
     SCOPED_TRACE(record.name() + " with " + record.toolchain);
     const Observation& failing = record.observations.at(0);
-    if (has_trigger_detector(known, record.case_name))
+    if (has_trigger_detector(known, record.case_name)) {
       EXPECT_TRUE(of_its_database(known, record, failing).contains(record.case_name));
+    }
     for (const Observation& control : std::span(record.observations).subspan(1)) {
       // Only the link tells such a control apart, so the answer must not be a sure one.
       const bool compiles_alike = compiles_of(control) == compiles_of(failing);

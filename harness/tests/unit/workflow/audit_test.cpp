@@ -114,8 +114,6 @@ class Audit : public testing::Test {
   AuditReport report_;
 };
 
-}  // namespace
-
 TEST_F(Audit, ALogIsFoundUnderAnyNameAndInAnyArchive) {
   const Files log{{"job/0_build.txt", {failed_log}}};
   const auto tar = [&](ArchiveSetting filter) {
@@ -310,4 +308,5 @@ TEST(AuditChecks, TwoProgramsAreNeverOneProcess) {
   EXPECT_EQ(lambda_hazards({part, part}).size(), 1U);
 }
 
+}  // namespace
 }  // namespace curepro

@@ -37,8 +37,6 @@ struct BisectingACommand : testing::Test, FakeCommand {
   Bisection result;
 };
 
-}  // namespace
-
 TEST_F(BisectingACommand, OneThatFailsNowAndThenGivesNoTransition) {
   EXPECT_EQ(
       findings([](int minor, int run) { return built(run % 4 == (minor == 1 ? 1 : 0) ? 1 : 0); }),
@@ -87,4 +85,5 @@ TEST_F(BisectingACommand, ItExitsZeroOnlyIfNothingLeftOutCouldChangeTheAnswer) {
   EXPECT_EQ(passing_in({Range("12.1"), true}), 77);
 }
 
+}  // namespace
 }  // namespace curepro

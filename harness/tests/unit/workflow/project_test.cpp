@@ -34,8 +34,6 @@ class AProject : public testing::Test {
   fs::path top = real_path(scratch.path());
 };
 
-}  // namespace
-
 TEST_F(AProject, EntryLosesEachFlagThatWrites) {
   write_file(top / "host.rsp", "-MD -MF k.d");
   for (const char* flags :
@@ -95,4 +93,5 @@ TEST(ProjectCount, SaysWhatWasJudgedAndGivesTheStatus) {
   EXPECT_EQ(coverage_of(changes).status().code(), 77);
 }
 
+}  // namespace
 }  // namespace curepro
