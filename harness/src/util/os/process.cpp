@@ -96,7 +96,8 @@ class Running {
     return events[1].revents != 0;
   }
 
-  GuardMessage report() const {
+  GuardMessage report() {
+    if (watch_) watch_->finish();
     GuardMessage report{};
     const bool guard_was_killed =
         read(report_.reader.get(), &report, sizeof report) != sizeof report;

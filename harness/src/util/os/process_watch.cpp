@@ -1,9 +1,8 @@
 #include "util/os/process_watch.hpp"
 
 #include <fcntl.h>
-#include <linux/audit.h>
 #include <linux/filter.h>
-#include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -14,20 +13,17 @@
 #include <unistd.h>
 
 #include <array>
+#include <bit>
 #include <climits>
 #include <cstring>
 #include <fstream>
+#include <span>
 
 #include "util/error.hpp"
+#include "util/os/process_trace.hpp"
 
 namespace curepro {
 namespace {
-
-#ifdef __aarch64__
-constexpr uint32_t own_audit_arch = AUDIT_ARCH_AARCH64;
-#else
-constexpr uint32_t own_audit_arch = AUDIT_ARCH_X86_64;
-#endif
 
 // Newer than the headers of some systems that we are built on.
 constexpr unsigned only_kills_end_the_wait = 1U << 5;     // Linux 5.19
@@ -56,10 +52,69 @@ constexpr auto watched_calls = std::to_array<sock_filter>({
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 });
 
-/// An errno, and with 0 a descriptor.
+/// Stops a process that is about to trace another, as a debugger and LeakSanitizer do.
+constexpr auto tracing_calls = std::to_array<sock_filter>({
+    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ptrace, 3, 0),
+    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clone, 0, 3),
+    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[0])),
+    BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, CLONE_UNTRACED, 0, 1),
+    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
+    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+});
+
+/// Runs one of those two filters, for a tracer that is shown every call.
+bool stops_at(std::span<const sock_filter> filter, const seccomp_data& call) {
+  const auto words = std::bit_cast<std::array<uint32_t, sizeof call / 4>>(call);
+  uint32_t loaded = 0;
+  for (auto row = filter.begin();; ++row) {
+    if (BPF_CLASS(row->code) == BPF_RET) return row->k != SECCOMP_RET_ALLOW;
+    if (BPF_CLASS(row->code) == BPF_LD) {
+      loaded = words.at(row->k / 4);
+    } else {
+      const bool holds = BPF_OP(row->code) == BPF_JEQ ? loaded == row->k : (loaded & row->k) != 0;
+      row += holds ? row->jt : row->jf;
+    }
+  }
+}
+
+/// `action` is what the kernel does at a call where the filter stops.
+template <size_t size>
+int add_filter(std::array<sock_filter, size> rows, uint32_t action, unsigned flags = 0) {
+  rows[size - 2].k = action;
+  const sock_fprog filter{size, rows.data()};
+  // Without SPEC_ALLOW, older kernels take a filter for a sandbox, and slow its programs down.
+  return static_cast<int>(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                                  flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW, &filter));
+}
+
+/// An errno, or 0.
+int let_go_on(int listener, uint64_t stop) {
+  seccomp_notif_resp answer{.id = stop, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+  return TEMP_FAILURE_RETRY(ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer)) == 0 ? 0 : errno;
+}
+
+/// Negative, with errno, if there can be none.
+int new_listener() {
+  constexpr unsigned flags = SECCOMP_FILTER_FLAG_NEW_LISTENER;
+  // A filter stays for good, and Linux 5.0 to 5.4 can stop a call but not let it go on.
+  const int idle = add_filter(tracing_calls, SECCOMP_RET_ALLOW, flags);
+  if (idle < 0) return idle;
+  const bool is_usable = let_go_on(idle, 0) == ENOENT;
+  close(idle);
+  if (!is_usable) return -1;
+  const int listener =
+      add_filter(watched_calls, SECCOMP_RET_USER_NOTIF, flags | only_kills_end_the_wait);
+  return listener >= 0 ? listener : add_filter(watched_calls, SECCOMP_RET_USER_NOTIF, flags);
+}
+
+/// With a listener, or from a process that waits to be traced.
 struct WatchMessage {
-  int error = 0;
-  iovec data{&error, sizeof error};
+  struct {
+    pid_t process = getpid();
+    bool is_filtered = false;
+  } sender;
+  iovec data{&sender, sizeof sender};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
   msghdr header{.msg_iov = &data,
                 .msg_iovlen = 1,
@@ -70,7 +125,7 @@ struct WatchMessage {
 [[noreturn]] void refuse_to_watch(int error) {
   throw Error(
       "this system does not let curepro watch what the command runs ({}); that takes seccomp "
-      "notifications, of Linux 5.5 or later, and the right to read the memory of a child process",
+      "notifications or ptrace, and the right to read the memory of a child process",
       std::generic_category().message(error));
 }
 
@@ -78,6 +133,14 @@ struct WatchMessage {
 fs::path link_of(pid_t process, const std::string& name) {
   std::error_code ignored;
   return fs::read_symlink(fmt::format("/proc/{}/{}", process, name), ignored);
+}
+
+/// A process has one tracer at most, so the program would fail for a reason of our making.
+[[noreturn]] void refuse_second_tracer(pid_t process) {
+  throw Error(
+      "{} needs ptrace, with which curepro has to watch the command on this system; run it with "
+      "no debugger, and under ASan with ASAN_OPTIONS=detect_leaks=0",
+      link_of(process, "exe").string());
 }
 
 fs::path path_opened_by(pid_t process, const seccomp_data& call) {
@@ -103,38 +166,58 @@ fs::path path_opened_by(pid_t process, const seccomp_data& call) {
 }  // namespace
 
 bool ProcessWatch::submit(int socket) {
-  auto rows = watched_calls;
-  const sock_fprog filter{rows.size(), rows.data()};
-  // Without SPEC_ALLOW, older kernels take a filter for a sandbox, and slow its programs down.
-  const unsigned flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-  long listener =
-      syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | only_kills_end_the_wait, &filter);
-  if (listener < 0) listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter);
   WatchMessage message;
-  if (listener < 0) {
-    message.error = errno;
-    message.header.msg_controllen = 0;
-  } else {
-    const int descriptor = static_cast<int>(listener);
+  const int listener = new_listener();
+  if (listener >= 0) {
     cmsghdr* rights = CMSG_FIRSTHDR(&message.header);
-    rights->cmsg_len = CMSG_LEN(sizeof descriptor);
+    rights->cmsg_len = CMSG_LEN(sizeof listener);
     rights->cmsg_level = SOL_SOCKET;
     rights->cmsg_type = SCM_RIGHTS;
-    std::memcpy(CMSG_DATA(rights), &descriptor, sizeof descriptor);
+    std::memcpy(CMSG_DATA(rights), &listener, sizeof listener);
+    return sendmsg(socket, &message.header, MSG_NOSIGNAL) > 0;
   }
-  return sendmsg(socket, &message.header, MSG_NOSIGNAL) > 0 && listener >= 0;
+  // Where another listener is in place, it gets its calls and a tracer's filter does not.
+  const bool may_filter = errno != EBUSY;
+  message.header.msg_controllen = 0;
+  message.sender.is_filtered = may_filter && add_filter(tracing_calls, SECCOMP_RET_TRACE) == 0 &&
+                               add_filter(watched_calls, SECCOMP_RET_TRACE) == 0;
+  char is_traced = 0;
+  return sendmsg(socket, &message.header, MSG_NOSIGNAL) > 0 && read(socket, &is_traced, 1) == 1;
 }
 
 ProcessWatch::ProcessWatch(int socket, ProcessObserver& observer) : observer_(observer) {
   WatchMessage message;
-  const ssize_t size = TEMP_FAILURE_RETRY(recvmsg(socket, &message.header, MSG_CMSG_CLOEXEC));
-  const cmsghdr* rights = size > 0 ? CMSG_FIRSTHDR(&message.header) : nullptr;
-  if (rights == nullptr) refuse_to_watch(message.error != 0 ? message.error : ECHILD);
+  if (TEMP_FAILURE_RETRY(recvmsg(socket, &message.header, MSG_CMSG_CLOEXEC)) <= 0)
+    refuse_to_watch(ECHILD);
+  const cmsghdr* rights = CMSG_FIRSTHDR(&message.header);
+  if (rights == nullptr) {
+    start_trace(message.sender.process, message.sender.is_filtered);
+    send(socket, "", 1, MSG_NOSIGNAL);
+    return;
+  }
   int descriptor = -1;
   std::memcpy(&descriptor, CMSG_DATA(rights), sizeof descriptor);
   listener_ = Descriptor(descriptor);
   ioctl(descriptor, set_listener_flags, hand_over_the_cpu);  // only for speed
+}
+
+void ProcessWatch::start_trace(pid_t first, bool is_filtered) {
+  const auto on_call = [this](pid_t process, const seccomp_data& call) {
+    if (stops_at(tracing_calls, call)) refuse_second_tracer(process);
+    if (stops_at(watched_calls, call)) tell(process, call);
+  };
+  std::packaged_task<ProcessTrace()> attach([=] { return ProcessTrace(first, is_filtered); });
+  const std::shared_future<ProcessTrace> trace = attach.get_future();
+  tracer_ = std::async(std::launch::async, [=, attach = std::move(attach)]() mutable {
+    attach();
+    trace.get().follow(on_call);
+  });
+  try {
+    trace.get();
+  } catch (const std::system_error& error) {
+    refuse_to_watch(error.code().value());
+  }
 }
 
 void ProcessWatch::serve() {
@@ -143,20 +226,25 @@ void ProcessWatch::serve() {
     if (errno == ENOENT || errno == EINTR) return;
     refuse_to_watch(errno);
   }
-  const auto process = static_cast<pid_t>(stopped.pid);
-  if (stopped.data.nr == SYS_openat) {
-    if (const fs::path file = path_opened_by(process, stopped.data); file.is_absolute())
+  tell(static_cast<pid_t>(stopped.pid), stopped.data);
+  if (const int error = let_go_on(descriptor(), stopped.id); error != 0 && error != ENOENT)
+    refuse_to_watch(error);
+}
+
+void ProcessWatch::finish() {
+  if (tracer_.valid()) tracer_.get();
+}
+
+void ProcessWatch::tell(pid_t process, const seccomp_data& call) {
+  if (call.nr == SYS_openat) {
+    if (const fs::path file = path_opened_by(process, call); file.is_absolute())
       observer_.looks_for(process, file);
-  } else {
-    identify(process);
+    return;
   }
-  if (stopped.data.nr == SYS_mmap)
+  identify(process);
+  if (call.nr == SYS_mmap)
     observer_.loads(process,
-                    link_of(process, fmt::format("fd/{}", static_cast<int>(stopped.data.args[4]))));
-  seccomp_notif_resp answer{.id = stopped.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
-  if (TEMP_FAILURE_RETRY(ioctl(descriptor(), SECCOMP_IOCTL_NOTIF_SEND, &answer)) != 0 &&
-      errno != ENOENT)
-    refuse_to_watch(errno);
+                    link_of(process, fmt::format("fd/{}", static_cast<int>(call.args[4]))));
 }
 
 void ProcessWatch::identify(pid_t process) {

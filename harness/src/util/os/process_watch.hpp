@@ -2,7 +2,11 @@
 
 #include <sys/types.h>
 
+#include <future>
+
 #include "util/files.hpp"
+
+struct seccomp_data;
 
 namespace curepro {
 
@@ -30,27 +34,33 @@ class ProcessObserver {
 /// Watches one tree of processes through seccomp's notifications. That needs no privilege, and no
 /// process can leave it by clearing its environment. Unlike ptrace and LD_PRELOAD, it leaves
 /// debuggers and sanitizers working. Its price is that a setuid program gains no rights.
+/// Where there are no notifications, a thread traces the tree and tells the observer.
 class ProcessWatch {
  public:
   /// For the first process of the tree, before it becomes its program: system calls only. Sends
-  /// the watch, or the reason why there is none, over `socket`.
+  /// the watch over `socket`, or else waits there to be traced.
   static bool submit(int socket);
 
   /// Takes what `submit` has sent. Throws Error if this system cannot watch.
   ProcessWatch(int socket, ProcessObserver& observer);
 
-  /// It is readable while a process waits.
+  /// It is readable while a process waits to be served; -1 if the tree is traced.
   int descriptor() const { return listener_.get(); }
   /// Tells the observer of one waiting process, and lets that go on. Throws Error if the system
   /// hides what it does.
   void serve();
+  /// For when the tree has ended. Throws the Error that made the tracer kill it, if one did.
+  void finish();
 
  private:
+  void start_trace(pid_t first, bool is_filtered);
+  void tell(pid_t process, const seccomp_data& call);
   void identify(pid_t process);
 
   Descriptor listener_;
   ProcessObserver& observer_;
   std::map<pid_t, Program> programs_;
+  std::future<void> tracer_;  ///< last, since its thread uses the others
 };
 
 }  // namespace curepro
