@@ -26,7 +26,7 @@ std::string nvcc_option_for(const Argument& option) {
 /// A case is built in a folder of its own, where it may write what it likes.
 bool writes_elsewhere(const Argument& option) {
   static const Pattern outside(R"((?:\A|=)/|\.\./)");
-  return option.writes() && !option.is("-o") && outside.found_in(option.text);
+  return option.writes() && outside.found_in(option.text);
 }
 
 /// What changes nothing in the code, and would be in the harness's way.
@@ -68,7 +68,7 @@ class CommandParser {
   bool is_left_out(const Argument& option, Reader reader) {
     if (option.means(Meaning::dependencies) || (reader == Reader::host && option.names_headers()))
       return true;
-    if (!writes_elsewhere(option)) return false;
+    if (!writes_elsewhere(option) || (reader == Reader::nvcc && option.is("-o"))) return false;
     add_once(command_.notes, join(option.words, " ") + " is left out, since it writes there");
     return true;
   }

@@ -26,6 +26,13 @@ TEST(NvccCommand, TakesALineFromABuildLog) {
   EXPECT_EQ(command.host, "/usr/bin/clang++-14");
 }
 
+TEST(NvccCommand, LetsNoToolWriteItsOutputElsewhere) {
+  const NvccCommand command =
+      parse_nvcc_command({"nvcc -Xlinker -o,/p/app,-s -Xptxas=--output-file=../k -o /p/out"}, "/");
+  EXPECT_EQ(command.flags(), (Strings{"-Xlinker", "-s"}));
+  EXPECT_EQ(command.output, "/p/out");
+}
+
 TEST(NvccCommand, ReadsEachWayToNameAnArchitecture) {
   EXPECT_EQ(parse_nvcc_command({"--gpu-architecture", "sm_90a"}, "/").arch, "sm_90a");
   EXPECT_EQ(parse_nvcc_command({"nvcc -arch=native -G"}, "/").arch, "gpu");
