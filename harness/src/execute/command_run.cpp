@@ -44,6 +44,8 @@ Environment command_environment(const Toolchain& toolchain, const fs::path& home
   // Not NVCC_CCBIN, which nvcc 12.4 and older ignore.
   variables["NVCC_PREPEND_FLAGS"] =
       trim("-ccbin " + variables["CUDAHOSTCXX"] + " " + env_value("NVCC_PREPEND_FLAGS"));
+  // A hit would compile nothing, and ccache cannot tell a mix or a stand-in by its nvcc.
+  variables["CCACHE_DISABLE"] = "1";
   variables["CUREPRO_NVCC"] = toolkit.version.nvcc.str();
   make_folders(variables["CUREPRO_SCRATCH"] = scratch / command_scratch);
   make_folders(variables["TMPDIR"] = scratch / command_tmp);
@@ -80,6 +82,7 @@ CommandRun run_observed(const CommandOrder& order) {
   result.output = replace_all(std::move(result.output), (scratch / command_scratch).native(),
                               "$CUREPRO_SCRATCH");
   run.use = recorder.use();
+  run.use.sources_have_gone = !any_of(run.use.compiled, is_file);
   if (result.ok()) return run;
   // Through a shell, a kill from outside comes as 128 + its number.
   StepResult as_signal = result;

@@ -36,9 +36,10 @@ struct Stray {
 struct CommandUse {
   /// Sources that nvcc or ptxas of the toolkit compiled, or a host compiler with its headers.
   std::set<fs::path> compiled;
-  std::map<fs::path, fs::path> made;  ///< the source of each file that its nvcc was to write
+  std::map<fs::path, fs::path> made;  ///< the source of each file that those compiles write
   bool preprocessed = false;          ///< its nvcc got a source, and was asked for no code
   bool loaded_nvrtc = false;
+  bool sources_have_gone = false;  ///< all of `compiled`, as the probes of a `configure` do
 
   std::vector<Stray> strays;  ///< the first of each kind and library
   std::vector<Stray> sought;  ///< looked for, and never found, which may not have mattered

@@ -122,8 +122,10 @@ void UseRecorder::starts(pid_t process, const Program& program) {
   static const Pattern compiler(R"(\A(?:cc1|cc1plus|clang(?:\+\+)?(?:-[\d.]+)?)\z)");
   static const Pattern linker(
       R"(\A(?:(?:.+-)?(?:ld(?:\.\w+)?|gold|ar)|lld|mold|nvlink|fatbinary)\z)");
+  static const Pattern driver(R"(\A(?:.+-)?(?:g?cc|[cg]\+\+|clang(?:\+\+)?)(?:-[\d.]+)?\z)");
   const std::string name = program.file.filename();
   Job& job = jobs_[process] = {.program = program.file, .links = linker.found_in(name)};
+  if (driver.found_in(name)) take_host_call(program);
   if (name == "nvcc") {
     take_nvcc(program);
   } else if (name == "ptxas" || name.starts_with("ptxas-")) {
@@ -180,9 +182,12 @@ void UseRecorder::take_nvcc(const Program& nvcc) {
   // It may be a copy, but its profile leads to the toolkit.
   const bool is_own =
       is_own_tool(nvcc.file) || is_own_tool(nvcc.file.parent_path() / "nvcc.profile");
-  for (const std::string& word : call.sources()) {
+  Strings sources = call.sources();
+  if (any_of(call, [](const Argument& one) { return one.words[0] == "-"; }))
+    sources.emplace_back("-");  // its standard input
+  for (const std::string& word : sources) {
     const fs::path source = path_from(nvcc.folder, word);
-    if (!is_file(source)) continue;
+    if (word != "-" && !is_file(source)) continue;
     if (call.only_asks()) {
       use_.preprocessed = use_.preprocessed || is_own;
     } else if (is_own) {
@@ -192,6 +197,14 @@ void UseRecorder::take_nvcc(const Program& nvcc) {
       note(use_.strays, {Stray::Kind::compiler, nvcc.file, source}, nullptr);
     }
   }
+}
+
+void UseRecorder::take_host_call(const Program& driver) {
+  const Arguments call(arguments_of(driver, Reader::host), Reader::host);
+  if (call.only_asks() || has(driver.argv, "-cc1")) return;
+  for (const std::string& source : call.sources())
+    host_outputs_[path_from(driver.folder, source)] =
+        path_from(driver.folder, output_of(call, source));
 }
 
 void UseRecorder::take_ptxas(const Program& ptxas) {
@@ -224,8 +237,10 @@ void UseRecorder::take_header(const Job& compiler, const fs::path& file) {
       note(use_.strays, {Stray::Kind::header, file.filename(), compiler.source}, header.kind);
     }
   }
-  if (compiler.makes_code && headers_[file.native()].owner == Owner::toolkit)
-    use_.compiled.insert(compiler.source);
+  if (!compiler.makes_code || headers_[file.native()].owner != Owner::toolkit) return;
+  use_.compiled.insert(compiler.source);
+  if (const auto output = host_outputs_.extract(compiler.source))
+    use_.made[output.mapped()] = compiler.source;
 }
 
 void UseRecorder::take_linked(const Program& linker, const fs::path& file) {

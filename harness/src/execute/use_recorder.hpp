@@ -37,6 +37,7 @@ class UseRecorder : public ProcessObserver {
   };
 
   void take_nvcc(const Program& nvcc);
+  void take_host_call(const Program& driver);
   void take_ptxas(const Program& ptxas);
   void take_header(const Job& compiler, const fs::path& file);
   void take_linked(const Program& linker, const fs::path& file);
@@ -55,6 +56,7 @@ class UseRecorder : public ProcessObserver {
   int64_t since_;
   std::unordered_map<pid_t, Job> jobs_;
   std::unordered_map<std::string, CudaFile> headers_;
+  std::map<fs::path, fs::path> host_outputs_;  ///< by source, until that includes CUDA
   std::set<fs::path> built_files_;
   std::set<std::pair<Stray::Kind, const LibraryKind*>> found_;
   CommandUse use_;

@@ -82,7 +82,10 @@ std::string why_not_tried(const CommandRun& run, const EarlierRuns& earlier) {
   if (passes && !earlier.not_rebuilt.empty())
     return fmt::format("never uses that toolkit for {}, which another has built; {}",
                        earlier.not_rebuilt.string(), build_afresh);
-  if (earlier.built || !use.compiled.empty() || use.loaded_nvrtc || (use.preprocessed && !passes))
+  static const Pattern idle("Nothing to be done for|' is up to date|: no work to do");
+  const bool only_probes = passes && use.sources_have_gone && idle.found_in(run.result.output);
+  if (earlier.built || (!use.compiled.empty() && !only_probes) || use.loaded_nvrtc ||
+      (use.preprocessed && !passes))
     return "";
   if (!passes) return "never uses that toolkit to compile";
   return fmt::format(

@@ -190,6 +190,15 @@ def test_a_build_in_the_tree_says_nothing_of_a_toolkit_that_compiles_only_some_o
     assert "old.o" in said and "not judged" in said
 
 
+def test_a_probe_is_no_build_and_ccache_hides_none(user):
+    user.add("12.1.105", "12.2.140")
+    upgrade = ["upgrade", "12.1", "12.2", "--", "sh", "-c"]
+    (user.folder / "Makefile").write_text("all:\n")
+    probe = "touch t.cpp && nvcc -c t.cpp && rm t.* && LC_ALL=C make"
+    assert "not judged" in user.curepro(*upgrade, probe, status=1).stdout
+    user.curepro(*upgrade, f"{COMPILES} && test $CCACHE_DISABLE = 1 && LC_ALL=C make")
+
+
 def test_another_cuda_is_seen_through_an_empty_environment(user):
     user.add("12.1.105", "12.2.140")
     (user.folder / "host.cpp").write_text("#include <cuda.h>\n")

@@ -20,6 +20,22 @@ BuildSide side_of(const Toolkit& toolkit, const Evidence& evidence, const StepRe
   return side;
 }
 
+/// As in `make | tee log`, whose status is that of tee. A build may print errors on purpose, but
+/// then it does so with both toolkits.
+void doubt_hidden_failure(const BuildSide& from, BuildSide& to) {
+  const auto errors_of = [](const BuildSide& side) {
+    return diagnostics_in(side.build.step.output, Severity::error);
+  };
+  if (to.state != BuildState::builds || !errors_of(from).empty()) return;
+  const Diagnostics errors = errors_of(to);
+  if (errors.empty()) return;
+  to.state = BuildState::unjudged;
+  to.reason = fmt::format(
+      "the command exits 0, but prints a new error ({}); it has to fail when its build does, "
+      "which a pipe does only under `set -o pipefail`",
+      errors[0].message);
+}
+
 /// Those that `bisect` needs to run the command in the same way.
 Strings options_of(const UserCommand& command) {
   Strings options;
@@ -50,6 +66,7 @@ FileOutcome compare_command(Context& context, UserCommand command, const Axes& a
       sides.at(1 - failing).state == BuildState::builds) {
     for (const size_t end : {failing, 1 - failing}) take(end, prober.probe_again(ends[end]));
   }
+  doubt_hidden_failure(sides[0], sides[1]);
   for (BuildSide& side : sides) {
     for (Diagnostic& error : side.errors)
       error.bisect_command = bisect_command(ends, pattern_for(error), options, command.argv);

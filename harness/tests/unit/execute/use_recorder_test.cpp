@@ -65,6 +65,21 @@ TEST_F(RecordingUse, OnlyACallThatMakesCodeOfASourceCompiles) {
   EXPECT_EQ(use().made.at(top / "p/out/a.o"), top / "p/a.cu");
 }
 
+TEST_F(RecordingUse, StandardInputIsASource) {
+  start("own/bin/nvcc -c a.o -o -");
+  EXPECT_TRUE(use().compiled.empty());
+  start("own/bin/nvcc -x cu -c - -o k.o");
+  EXPECT_EQ(use().compiled, std::set{top / "p/-"});
+}
+
+TEST_F(RecordingUse, AHostObjectIsTheToolkitsOnceItHasItsHeaders) {
+  start("x86_64-linux-gnu-g++-12 -c a.cpp -o out/h.o");
+  start("cc1plus a.cpp");
+  EXPECT_TRUE(use().made.empty());
+  read("own/include/cuda.h");
+  EXPECT_EQ(use().made, (std::map<fs::path, fs::path>{{top / "p/out/h.o", top / "p/a.cpp"}}));
+}
+
 TEST_F(RecordingUse, AnotherCudasFilesCountOnlyWhereTheyAreUsed) {
   start("cmake a.cpp");
   read("other/include/cuda.h");

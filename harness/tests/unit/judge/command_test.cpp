@@ -44,6 +44,18 @@ TEST(JudgingACommand, OnlyARunThatUsedTheToolkitSaysAnything) {
   }
 }
 
+TEST(JudgingACommand, ProbesDoNotStandForABuildWithNothingToDo) {
+  for (const char* said : {"make: Nothing to be done for 'all'.", "make: 'app' is up to date.",
+                           "ninja: no work to do."}) {
+    CommandRun run = compiling_run(0, said);
+    EXPECT_EQ(finding_of(run), Finding::correct);
+    run.use.sources_have_gone = true;
+    EXPECT_TRUE(is_unjudged_for(run, "has to build afresh"));
+    run.result.output = "";
+    EXPECT_EQ(finding_of(run), Finding::correct);
+  }
+}
+
 TEST(JudgingACommand, PreprocessingCanFailAndCannotPass) {
   EXPECT_EQ(finding_of({exited(Phase::compile, 1), {.preprocessed = true}}), Finding::bug);
   EXPECT_EQ(finding_of({exited(Phase::compile, 0), {.preprocessed = true}}), Finding::unknown);

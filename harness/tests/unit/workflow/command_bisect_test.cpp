@@ -1,6 +1,7 @@
 #include "unit/workflow/fake_machine.hpp"
 #include "workflow/bisect/bisect.hpp"
 #include "workflow/bisect/command_prober.hpp"
+#include "workflow/project/whole_build.hpp"
 
 namespace curepro {
 namespace {
@@ -63,6 +64,20 @@ TEST_F(BisectingACommand, EachToolkitHasToCompileOnceWhatAnotherHasLeft) {
   };
   EXPECT_EQ(findings(make), "correct unknown correct");
   EXPECT_EQ(status(), 77);
+}
+
+TEST_F(BisectingACommand, AnUpgradeDoesNotPassOnANewErrorThatAPipeHides) {
+  const auto with_errors_from = [&](int minor) {
+    machine->command = [&](const CommandOrder& order) {
+      const bool prints = order.toolchain.toolkit->version.nvcc.minor >= minor;
+      return built(0, prints ? "a.cu(3): error: expected a \";\"\n" : "");
+    };
+    const Axes ends{.toolkits = {machine->here[0], machine->here[1]}};
+    return compare_command(context, {.argv = {"nvcc"}, .host = "g++"}, ends).to;
+  };
+  EXPECT_EQ(with_errors_from(1), BuildState::builds);
+  EXPECT_EQ(with_errors_from(2), BuildState::unjudged);
+  EXPECT_EQ(with_errors_from(4), BuildState::builds);
 }
 
 TEST_F(BisectingACommand, ItExitsZeroOnlyIfNothingLeftOutCouldChangeTheAnswer) {
