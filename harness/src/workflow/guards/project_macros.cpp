@@ -22,9 +22,13 @@ void ProjectMacros::Definitions::add(const Macro& macro, bool is_sure) {
 // One that no build by nvcc has, such as that for HIP in an #else, is left out.
 void ProjectMacros::add_definitions(const SourceLines& directives, DefinitionsByName& all) {
   const Branches branches(directives);
-  const std::vector<Truth> taken =
-      branches_taken(directives, branches,
-                     [](const std::string& text) { return Macros().truth(text, nvcc_facts({})); });
+  const auto taken_with = [&](const Facts& facts) {
+    return branches_taken(directives, branches,
+                          [&](const std::string& text) { return Macros().truth(text, facts); });
+  };
+  const std::vector<Truth> taken = taken_with(nvcc_facts({}));
+  const std::vector<Truth> by_others =
+      taken_with(nvcc_facts({}).with(Fact::is_nvcc, Span::exactly(0)));
   for (size_t i = 0; i < directives.size(); ++i) {
     const SourceLine& line = directives[i];
     const Truth is_compiled = taken[branches.of_line(i)];
@@ -32,6 +36,7 @@ void ProjectMacros::add_definitions(const SourceLines& directives, DefinitionsBy
       continue;
     const auto [name, macro] = parse_define(line.text);
     all[name].add(macro, is_compiled == Truth::yes && line.directive == "define");
+    if (by_others[branches.of_line(i)] != is_compiled) all[name].needs_nvcc = true;
   }
 }
 
@@ -80,7 +85,8 @@ Macro ProjectMacros::meaning_of(const std::string& name, const Definitions& defi
   // A name that stands for itself is one that is not known.
   Macro meaning{.body = {name}, .if_defined = "unknown"};
   if (version != nullptr) {
-    meaning = {version->parameters, version->body, "__uses_cuda"};
+    meaning = {version->parameters, version->body,
+               definitions.needs_nvcc ? "(__uses_cuda && (__is_nvcc || unknown))" : "__uses_cuda"};
     if (!definitions.is_certain)
       meaning.doubt = fmt::format("it depends on how a build defines {}", name);
   } else if (definitions.is_certain && !definitions.macros[0].body.empty()) {

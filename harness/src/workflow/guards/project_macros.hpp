@@ -28,7 +28,8 @@ class ProjectMacros {
   /// All that some files make of one name.
   struct Definitions {
     std::vector<Macro> macros;
-    bool is_certain = true;  ///< there is one, and every build by nvcc has it
+    bool is_certain = true;   ///< there is one, and every build by nvcc has it
+    bool needs_nvcc = false;  ///< one of them is under a test that other compilers may fail
 
     void add(const Macro& macro, bool is_sure);
   };

@@ -135,6 +135,19 @@ TEST_F(JudgingGuards, AProjectsMacroMakesAGuardDeadOnlyIfItIsCertain) {
   EXPECT_EQ(with("#define THRUST_VERSION 101700", "THRUST_VERSION < 2007000"), "miswritten");
 }
 
+TEST_F(JudgingGuards, AMacroThatOnlyNvccGetsIsNotDefinedForOtherCompilers) {
+  const auto under = [&](const std::string& test, const std::string& condition) {
+    return kinds({{"own.h", {test + "\n#define MINE (MAJOR * 100 + MINOR * 10)\n#endif\n"}},
+                  {"use.h", {"#if " + condition + "\n#endif\n"}}});
+  };
+  for (const char* test : {"#ifdef __NVCC__", "#if defined(__CUDACC__)"}) {
+    EXPECT_EQ(under(test, "!defined(MINE) && CUDA_VERSION < 12040"), "live") << test;
+    EXPECT_EQ(under(test, "defined(MINE) || CUDA_VERSION >= 12040"), "live") << test;
+    EXPECT_EQ(under(test, "defined(MINE) && MINE < 1150"), "never") << test;
+  }
+  EXPECT_EQ(under("#if 1", "!defined(MINE) && CUDA_VERSION < 12040"), "never");
+}
+
 TEST_F(JudgingGuards, AMacroThatNothingBringsCountsAsZero) {
   const auto after = [&](const std::string& includes) {
     return kinds(
