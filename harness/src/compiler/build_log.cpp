@@ -94,7 +94,7 @@ std::optional<LoggedCrash> crash_in(const BuildLog& log, size_t index) {
 bool shows_cuda(const BuildLog& log) {
   static const Pattern of_build(
       R"(\b(?:nvcc|ptxas|nvlink|cicc|fatbinary)\b|\.cuh?\b|cudafe|CUDA (?:object|compiler)|thrust/)"
-      R"(|-x ?cuda\b|--cuda-gpu-arch)");
+      R"(|-x ?cuda\b|--cuda-gpu-arch|\bnvcc_wrapper (?:.* )?-c )");
   // These alone would make a log of anything an examined one.
   static const Pattern of_use(
       R"((?i:cuda)|\bcu[A-Z][a-z]|\bCU(?:ctx|result|FFT_|BLAS_)|\b(?:cub|thrust|nvrtc)\b|\bnv(?:ml|tx|Tools))"

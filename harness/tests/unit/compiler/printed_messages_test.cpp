@@ -109,6 +109,10 @@ TEST(BuildLog, IsOfCudaByAToolOrByAFailureThatNamesIt) {
   const auto is_of_cuda = [](const char* text) { return read_build_log(text, {}).is_of_cuda; };
   EXPECT_TRUE(is_of_cuda("fatbinary fatal   : Unknown option '-image'"));
   EXPECT_TRUE(is_of_cuda("RuntimeError: CUDA error: no kernel image is available"));
+  EXPECT_TRUE(is_of_cuda("[1/2] /k/bin/nvcc_wrapper -arch=sm_80 -o a.o -c a.cpp"));
+  EXPECT_TRUE(is_of_cuda("kokkos_launch_compiler /k/bin/nvcc_wrapper g++ g++ -c a.cpp"));
+  EXPECT_TRUE(is_of_cuda("nvcc_wrapper -c a.cpp"));
+  EXPECT_FALSE(is_of_cuda("-- Installing: /opt/kokkos/bin/nvcc_wrapper"));
   EXPECT_FALSE(is_of_cuda("Collecting cuda-python"));
   EXPECT_FALSE(is_of_cuda("a.c:1:1: error: expected ';'"));
 }
