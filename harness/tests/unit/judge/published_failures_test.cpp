@@ -131,4 +131,26 @@ TEST(PublishedFailures, HaveTheFlagsAndSourceOfTheirOwnCaseAlone) {
   }
 }
 
+TEST(PublishedFailures, AnArchitectureThatIsGoneIsFoundOnlyIfTheFlagsNameIt) {
+  const Subjects known = select_cases({published_root / "cases"}).subjects;
+  const Scratch scratch;
+  const fs::path database = scratch.path() / "compile_commands.json";
+  write_file(scratch.path() / "k.cu", "");
+  const auto is_exposed = [&](const std::string& flags, const Version& toolkit) {
+    write_file(database, to_text(Json::array({{{"directory", scratch.path().native()},
+                                               {"file", "k.cu"},
+                                               {"command", "nvcc -c k.cu " + flags}}})));
+    return any_of(audit({{database.native()}, toolkit}, known, {}).findings, [](auto& found) {
+      return found.level == Level::exposed && found.row.name() == "old-architectures-removed";
+    });
+  };
+  for (const char* flags : {"-arch=compute_50", "--gpu-architecture sm_70",
+                            "--generate-code=arch=compute_61,code=[sm_61] -arch=sm_80"}) {
+    EXPECT_TRUE(is_exposed(flags, {13, 2})) << flags;
+    EXPECT_FALSE(is_exposed(flags, {12, 9})) << flags;
+  }
+  for (const char* flags : {"", "-arch=all", "-arch=sm_75", "-arch=sm_70 -arch=sm_80", "-Dsm_70"})
+    EXPECT_FALSE(is_exposed(flags, {13, 2})) << flags;
+}
+
 }  // namespace curepro
