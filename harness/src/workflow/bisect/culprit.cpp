@@ -51,8 +51,10 @@ class CulpritSearch {
   void run() {
     const Indexes all = list_sources();
     if (!ever_fails(all, Objects::fresh))
-      throw Unmixable("the command passes with every source compiled by {}, and linked by {}",
-                      toolkits_.bad->name, toolkits_.linker->name);
+      throw Unmixable(
+          "the command passes if {} compiles nvcc's sources and {} does all else, so look at the "
+          "link, and at the files that only the host compiler compiles",
+          toolkits_.bad->name, toolkits_.linker->name);
     Indexes found = smallest_of(all);
     Indexes rest;
     std::ranges::set_difference(all, found, std::back_inserter(rest));
@@ -87,7 +89,7 @@ class CulpritSearch {
           "the command compiles no source through the nvcc on PATH, in CUDA_HOME or in CUDACXX; it "
           "has to build anew in each run, such as in $CUREPRO_SCRATCH");
     if (all_good.finding != Finding::correct)
-      throw Unmixable("with every source compiled by {}, and all else done by {}, {}",
+      throw Unmixable("with nvcc's sources compiled by {}, and all else done by {}, {}",
                       toolkits_.good->name, toolkits_.linker->name, all_good.text);
     Indexes all(sources_.size());
     std::iota(all.begin(), all.end(), 0);
