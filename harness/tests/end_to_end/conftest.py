@@ -3,12 +3,20 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import User
+from support import SHARED_HOME, User
 
 
 @pytest.fixture
 def user(tmp_path):
     return User(tmp_path)
+
+
+@pytest.fixture
+def shared_builds(user):
+    """For tests that are not about the cache: what one has compiled, the next need not."""
+    (user.home / "cache").mkdir(exist_ok=True)
+    (SHARED_HOME / "cache/steps").mkdir(parents=True, exist_ok=True)
+    (user.home / "cache/steps").symlink_to(SHARED_HOME / "cache/steps")
 
 
 def build_library(source, library):

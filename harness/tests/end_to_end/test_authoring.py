@@ -6,6 +6,8 @@ import shutil
 import pytest
 from support import ROOT, toolkit_root
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 CICC = "cicc-source-in-ptx"
 CRASH = ["-G", "--source-in-ptx"]
 

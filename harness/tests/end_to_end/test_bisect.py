@@ -2,7 +2,10 @@
 
 import signal
 
+import pytest
 from support import CUREPRO, ROOT, script, toolkit_root, wait_for
+
+pytestmark = pytest.mark.usefixtures("shared_builds")
 
 CICC = "cicc-source-in-ptx"
 # The least that it takes for a toolkit to count as tried.

@@ -6,6 +6,8 @@ import xml.etree.ElementTree as ET
 import pytest
 from support import CUREPRO, ROOT
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 CICC = "cicc-source-in-ptx"
 
 

@@ -6,6 +6,8 @@ import shlex
 import pytest
 from support import CUREPRO, ROOT
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

@@ -4,7 +4,10 @@ import json
 import re
 import shutil
 
+import pytest
 from support import ROOT
+
+pytestmark = pytest.mark.usefixtures("shared_builds")
 
 FIRST = ROOT / "harness/tests/formats/1"
 

@@ -1,6 +1,9 @@
 """Intermittent bugs, the sharing of cards, and what is the card's fault and not the bug's."""
 
+import pytest
 from support import CUREPRO, script
+
+pytestmark = pytest.mark.usefixtures("shared_builds")
 
 GPU = "run.gpu = true\n"
 FAULT = "symptom = [{ step = 'run', exit = 2, output = 'cudaError' }]\n"

@@ -5,6 +5,8 @@ import shutil
 import pytest
 from support import CUREPRO, ROOT
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 CICC = "cicc-source-in-ptx"
 BUILD = CUREPRO.parent
 

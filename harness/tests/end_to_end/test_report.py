@@ -4,7 +4,10 @@ import json
 import re
 import xml.etree.ElementTree as ET
 
+import pytest
 from support import published_records, write_records
+
+pytestmark = pytest.mark.usefixtures("shared_builds")
 
 CICC = "cicc-source-in-ptx"
 

@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
 from support import toolkit_root
+
+pytestmark = pytest.mark.usefixtures("shared_builds")
 
 OLD, NEW = "12.1.105", "12.2.140"
 # The index is not known when it compiles, so the table has to be on the stack.

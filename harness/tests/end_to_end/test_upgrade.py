@@ -2,7 +2,10 @@
 
 import json
 
+import pytest
 from support import ROOT, toolkit_root
+
+pytestmark = pytest.mark.usefixtures("shared_builds")
 
 CICC = "cicc-source-in-ptx"
 
