@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import ROOT, toolkit_root
+from support import ROOT, replace_file, toolkit_root
 
 pytestmark = pytest.mark.usefixtures("shared_builds")
 
@@ -103,3 +103,15 @@ def test_it_goes_by_the_published_records(user):
     assert changes("kernel-template-cross-tu-link", "13.2", "12.9") == {"stays"}
     cluster = "cicc-cluster-pointer-merge-segv"
     assert changes(cluster, "12.9", "13.2", "--arch", "sm_80", status=77) == {"unknown"}
+
+
+def test_a_name_means_that_toolkit_though_another_has_its_nvcc(user):
+    patched = user.add("12.2.140").own_toolkit("12.2.140")
+    (header,) = patched.glob("targets/*/include/cuda.h")
+    replace_file(header, header.read_text() + "\n#define PATCHED\n")
+    (added,) = user.json("toolchains add", patched)
+    source = "#include <cuda.h>\n#ifdef PATCHED\n#error patched\n#endif\n"
+    database = user.database(user.folder / "project", ("a.cpp", "nvcc", source))
+    ends = ["cuda-12.2.140", added["name"]]
+    (row,) = user.json("upgrade", *ends, "--project", database, "--per-file", status=1)
+    assert row["from"] == "builds" and "patched" in row["errors"][0]

@@ -74,11 +74,15 @@ BugChange compare_cell(const Axes& axes, const RowEvidence& evidence, const Cell
 }  // namespace
 
 ToolkitPtr upgrade_end(const std::string& text, MissingToolkit missing, LocalMachine& machine) {
+  // A name comes first, since several toolkits may have the nvcc build that it holds.
+  const Toolkits listed = machine.toolkits();
+  if (const ToolkitPtr* named = first_where(listed, [&](auto& one) { return one->name == text; }))
+    return *named;
   if (text.starts_with("cuda-") && std::count(text.begin(), text.end(), '-') > 1)
     return load_toolkit(text);
   const Version version = parse_version(text);
   const Range range(version.str());
-  const Toolkits installed = toolkits_in(machine.toolkits(), range);
+  const Toolkits installed = toolkits_in(listed, range);
   if (!installed.empty()) return installed.back();
   if (missing == MissingToolkit::install)
     return machine.installer().install(*machine.installer().resolve(version.str()).at(0));
