@@ -11,10 +11,9 @@
 namespace curepro {
 namespace {
 
-using Sighting = Assessment::Sighting;
-
-const Sighting* expected_sighting(const Assessment& subject, const Expectation& expected) {
-  return first_where(subject.sightings, [&](const Sighting& sighting) {
+const Assessment::Sighting* expected_sighting(const Assessment& subject,
+                                              const Expectation& expected) {
+  return first_where(subject.sightings, [&](const Assessment::Sighting& sighting) {
     return has(expected.symptoms, sighting.symptom);
   });
 }
@@ -43,7 +42,7 @@ std::vector<Obstacle> obstacles_met(const Subjects& tried, const Observations& o
 bool seeks_rate(const Variant& row, const Assessment& so_far) {
   if (row.symptoms.empty())
     return so_far.failed_runs > 0 && !rate_is_bounded(so_far.failed_runs, so_far.runs);
-  return any_of(so_far.sightings, [&](const Sighting& sighting) {
+  return any_of(so_far.sightings, [&](const Assessment::Sighting& sighting) {
     const Symptom* symptom =
         first_where(row.symptoms, [&](auto& own) { return own.name == sighting.symptom; });
     return !symptom->rate && !rate_is_bounded(sighting.hits, so_far.runs);
@@ -158,7 +157,7 @@ class Judge {
            rule(Verdict::different, Reason::workaround_failed, control_failure(failed_workaround));
   }
 
-  bool judge_sighting(const Sighting& sighting) {
+  bool judge_sighting(const Assessment::Sighting& sighting) {
     const Assessment& subject = trials_[0];
     result_.symptom = sighting.symptom;
     result_.hits = sighting.hits;
@@ -214,7 +213,7 @@ class Judge {
     if (const Assessment* noisy =
             first_where(trials_, [](auto& seen) { return !seen.noise.empty(); }))
       return rule(Verdict::inconclusive, Reason::noisy_time, noisy->noise);
-    if (const Sighting* sighting = expected_sighting(subject, expected_))
+    if (const Assessment::Sighting* sighting = expected_sighting(subject, expected_))
       return judge_sighting(*sighting);
     return subject.sightings.empty() ? judge_correct() : judge_sighting(subject.sightings[0]);
   }

@@ -106,7 +106,7 @@ std::string fail_if(const std::string& test, const std::string& why) {
 /// A shell reports a death as a status, and nvcc or the host compiler reports one of its tools'.
 std::string died_of(int signal, Phase phase) {
   constexpr int shell_offset = 128;
-  const std::string by_status = fmt::format("[ $status = {} ]", shell_offset + signal);
+  std::string by_status = fmt::format("[ $status = {} ]", shell_offset + signal);
   if (phase == Phase::run) return by_status;
   const Pattern reported(fmt::format(
       R"((?:died due to|terminated with) signal {}\b|(?:error|unable to execute command): {})",

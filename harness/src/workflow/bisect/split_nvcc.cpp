@@ -90,7 +90,7 @@ class SplitCall {
     const auto redirect = [&](std::string& text) {
       for (const std::string& seen :
            {plan_.at("linker").get<std::string>(), (work_ / "cuda").string()})
-        text = replace_all(text, seen + "/", home + "/");
+        text = replace_all(std::move(text), seen + "/", home + "/");
     };
     Environment variables = current_environment();
     for (auto& [name, value] : variables) redirect(value);

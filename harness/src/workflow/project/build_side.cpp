@@ -84,7 +84,7 @@ class Grouper {
  private:
   static std::string cause_of(const Diagnostic& found) {
     // One kind of warning can name hundreds of functions.
-    const std::string id = found.severity == Severity::warning ? warning_id(found.message) : "";
+    std::string id = found.severity == Severity::warning ? warning_id(found.message) : "";
     if (!id.empty()) return id;
     return found.cause.empty() ? found.message : found.cause;
   }

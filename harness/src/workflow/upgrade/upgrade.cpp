@@ -8,7 +8,7 @@
 namespace curepro {
 namespace {
 
-std::map<std::string, UpgradeRecords> split_by_row(UpgradeRecords all) {
+std::map<std::string, UpgradeRecords> split_by_row(UpgradeRecords&& all) {
   std::map<std::string, UpgradeRecords> by_row;
   for (const auto kind :
        {&UpgradeRecords::own, &UpgradeRecords::published, &UpgradeRecords::just_made}) {
