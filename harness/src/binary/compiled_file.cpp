@@ -142,6 +142,7 @@ class ElfReader {
       throw Error("it is cut short or damaged");
     if (header.e_machine == EM_CUDA) return take_device_code(bytes_, wanted_, file_);
     if (header.e_shoff == 0) throw Error("it has no table of sections");
+    file_.char_is_unsigned = header.e_machine == EM_AARCH64 || header.e_machine == EM_PPC64;
     file_.kind = header.e_type == ET_REL ? BinaryKind::object : BinaryKind::library;
     for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_, section)) != nullptr;)
       take_section(section, names);

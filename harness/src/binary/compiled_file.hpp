@@ -37,7 +37,8 @@ struct CompiledFile {
   std::vector<Symbol> symbols;  ///< the defined ones that were asked for
   bool has_local_symbols = false;
   bool defines_main = false;
-  size_t identity = 0;  ///< equal for copies
+  bool char_is_unsigned = false;  ///< as on Arm and POWER
+  size_t identity = 0;            ///< equal for copies
 };
 
 using SymbolFilter = std::function<bool(std::string_view name)>;

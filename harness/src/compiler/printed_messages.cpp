@@ -10,21 +10,40 @@
 namespace curepro {
 namespace {
 
+/// For a line that is no compiler's message. make's is known by its form, since it is translated.
+bool tells_of_failure(std::string_view line) {
+  static const Pattern failure(
+      // Build tools and CI jobs
+      R"(\*\*\* (?:\[.*\] \S|.*(?:Error \d+|Stop\.|Killed|Terminated|Interrupt|fault.*)\z))"
+      R"(|\bFAILED\b|build stopped|errors occurred|because of errors|\*\*\*(?:Failed|Exception|Timeout))"
+      R"(|\A-- .*(?:CUDA compiler identification is unknown| - broken)\z)"
+      R"(|exit(?:ed with)? (?:code|status):? [1-9]|operation was canceled|\AFinished: (?:FAILURE|ABORTED))"
+      // Compilers and linkers
+      R"(|\b[1-9]\d* (?:errors? (?:detected|generated)|tests? failed)|(?i:error|fatal) *: |\Aerror\[)"
+      R"(|compilation terminated|\ANVC\+*-[FS]-|\bld(?:\.\w+)?: (?:cannot |.*recompile with))"
+      // The shell and the system
+      R"(|: (?:command )?not found\z|nvcc: (?:No such file|Permission denied)|while loading shared lib)"
+      R"(|No space left on device|: out of memory|memory exhausted|\(core dumped\)|\ATerminated\z)"
+      // Programs
+      R"(|Assertion .* failed|terminate called|\A[\w.]*(?:Exception: |Interrupt\z))"
+      R"(|\A(?:CUDA [Ee]rror (?:at|in|\d)|GPUassert)|ERROR SUMMARY: [1-9])");
+  // Builds that succeed print these: CMake's notes, git asked for a version, and pip's remark.
+  static const Pattern harmless(
+      R"(\A-- .*(?:: not found|(?i:error) *: (?:ON|OFF|TRUE|FALSE))\z|pip's dependency resolver)"
+      R"(|\Afatal: (?:[Nn]ot a git repo|[Nn]o (?:names found|tag|annotated tag)|detected dubious))");
+  return failure.found_in(line) && !harmless.found_in(line);
+}
+
 std::optional<MessageKind> kind_of_line(std::string_view text, std::string_view line) {
   static const Pattern death(
       R"(\A\s*(?:\S+: line \d+: +\d+ )?(?:Segmentation fault|Killed|Aborted|Bus error|Illegal instruction))"
       R"((?: +\(core dumped\).*|  .*|\s*)\z)");
-  static const Pattern ending(
-      R"(\*\*\* .*(?:Error \d+|Stop\.|Killed|Terminated|Interrupt|fault.*)\s*\z|\bFAILED\b|build stopped)"
-      R"(|\b[1-9]\d* (?:errors? (?:detected|generated)|tests? failed)|errors occurred|(?i:error|fatal) *: )"
-      R"(|exit(?:ed with)? (?:code|status):? [1-9]|: (?:command )?not found\z|Assertion .* failed)"
-      R"(|No space left on device|terminate called|compilation terminated)");
   std::optional<MessageKind> kind;
   if (const auto found = diagnostic_in(line)) {
     kind = found->severity == Severity::error ? MessageKind::error : MessageKind::warning;
   } else if (death.found_in(line)) {
     kind = MessageKind::death;
-  } else if (ending.found_in(line) || only_reports_failure(line)) {
+  } else if (tells_of_failure(line) || only_reports_failure(line)) {
     kind = MessageKind::ending;
   }
   return kind && !is_quoted_source(text, line) ? kind : std::nullopt;

@@ -20,6 +20,7 @@ std::string undecorated(std::string_view printed) {
   if (!all_of(line, [](char letter) { return letter >= ' ' && letter <= '~'; }))
     line = with_plain_quotes(with_plain_spacing(printable(escape.replace(std::move(line), ""))));
   line.erase(0, prefix.find(line).value_or("").size());
+  line.erase(line.find_last_not_of(" \t") + 1);
   if (!contains(line, ".vcxproj]") && !contains(line, "): error : ")) return line;
   return studio_project.replace(studio_severity.replace(std::move(line), "\\1: "), "");
 }

@@ -37,6 +37,13 @@ std::string start_of(const fs::path& file) {
   return start;
 }
 
+/// Whether it is the log of a build that found everything up to date.
+bool compiles_nothing(const BuildLog& log) {
+  static const Pattern idle(R"(no work to do|Nothing to be done|is up to date\.|Built target )");
+  static const Pattern busy(R"(\.(?:cu|o|obj|ptx)\b|Building |Compiling |Linking |NVCC|^ptxas )");
+  return idle.found_in(log.text) && !busy.found_in(log.text);
+}
+
 uint64_t bytes_needed(std::string_view start) {
   const Content content = content_of(start);
   if (content == Content::compiled || content == Content::archive) return UINT64_MAX;
@@ -172,6 +179,8 @@ class InputReader {
       input.file.problem = "nothing in it is from a CUDA build";
     } else if (!log.is_of_cuda) {
       input.if_clean = Irrelevance::no_cuda_code;
+    } else if (item.is_named && compiles_nothing(log)) {
+      input.file.problem = "its build had nothing to do; give the log of a clean build";
     } else if (!item.is_called_log() && !shows_a_build.found_in(log.text)) {
       input.if_clean = Irrelevance::not_of_a_build;
     }

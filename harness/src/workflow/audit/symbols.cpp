@@ -6,10 +6,13 @@ namespace curepro {
 namespace {
 
 std::string matching_symbol(const Pattern& pattern, const CompiledFile& file) {
+  static const Pattern plain_char(R"(([<(]|, )char\b)");
   const std::string name = leading_name(pattern.source());
   for (const Symbol& symbol : file.symbols) {
     if (!contains(symbol.name, name)) continue;
-    if (const std::string text = demangled(symbol.name); pattern.found_in(text))
+    const std::string text = demangled(symbol.name);
+    if (pattern.found_in(file.char_is_unsigned ? plain_char.replace(text, "\\1unsigned char")
+                                               : text))
       return shorten(text, 400);
   }
   return "";

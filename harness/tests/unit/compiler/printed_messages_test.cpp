@@ -126,4 +126,13 @@ TEST(BuildLog, ReadsACallThatGoesOnOverLines) {
   EXPECT_TRUE(has(calls[0].settings->flags, "-G"));
 }
 
+TEST(PlainText, BlanksAtTheEndsOfLinesChangeNothing) {
+  const std::string log =
+      "CMake Error at a.cmake:1 (message):\n"
+      "  /usr/include/bits/mathcalls.h(79): error: exception specification is\n"
+      "  incompatible with that of previous function \"cospi\"\n"
+      "3>a.cpp(3): error : gone [C:\\b\\app.vcxproj]\n";
+  EXPECT_EQ(plain_text(replace_all(log, "\n", " \t\n")), plain_text(log));
+}
+
 }  // namespace curepro

@@ -8,6 +8,7 @@
 #include "util/libarchive.hpp"
 #include "util/os/scratch.hpp"
 #include "workflow/audit/checks.hpp"
+#include "workflow/audit/symbols.hpp"
 
 namespace curepro {
 namespace {
@@ -306,6 +307,46 @@ TEST(AuditChecks, TwoProgramsAreNeverOneProcess) {
   EXPECT_TRUE(lambda_hazards({part, program}).empty());
   EXPECT_EQ(lambda_hazards({program, main, part}).at(0).places, (std::vector<size_t>{2, 1}));
   EXPECT_EQ(lambda_hazards({part, part}).size(), 1U);
+}
+
+TEST_F(Audit, AFailureInAnyToolsWordsIsNotClean) {
+  for (const char* line :
+       {"make: *** [Makefile:3: all] Fehler 2", "make: Target 'all' not remade because of errors.",
+        "/bin/sh: 1: nvcc: Permission denied", "##[error]The operation was canceled.", "Terminated",
+        "cc1plus: out of memory allocating 65536 bytes", "ld: cannot find crt1.o",
+        "KeyboardInterrupt", "Floating point exception (core dumped)",
+        "CUDA error at a.cu:3 code=700", "-- The CUDA compiler identification is unknown",
+        "1/1 Test #1: a ....***Failed 0.01 sec"}) {
+    put("a.log", fmt::format("{}{}\n", clean_log, line));
+    EXPECT_EQ(run({"a.log"}), 77) << line;
+  }
+}
+
+TEST_F(Audit, WhatASoundBuildPrintsIsNoFailure) {
+  for (const char* line :
+       {"-- Doxygen: not found", "-- Treat a warning as an error: ON",
+        "fatal: No names found, cannot describe anything.",
+        "make: [Makefile:3: clean] Error 1 (ignored)", "make[1]: Nothing to be done for 'docs'."}) {
+    put("a.log", fmt::format("{}\n{}", line, clean_log));
+    EXPECT_EQ(run({"a.log"}), 0) << line;
+  }
+}
+
+TEST_F(Audit, ABuildWithNothingToDoIsNotClean) {
+  put("a.log", "-- The CUDA compiler identification is NVIDIA 13.0.88\nninja: no work to do.\n");
+  EXPECT_EQ(run({"a.log"}), 77);
+  EXPECT_TRUE(mentions_text(summary(), "its build had nothing to do"));
+}
+
+TEST(AuditSymbols, PlainCharIsUnsignedOnArm) {
+  const Detector detector{.symbols = {Pattern(R"(count<(?:signed )?char>)")}};
+  const auto fits = [&](const char* symbol, bool is_arm) {
+    return symbol_fitting(detector, {.symbols = {{symbol}}, .char_is_unsigned = is_arm})
+        .has_value();
+  };
+  EXPECT_TRUE(fits("_Z5countIcEvv", false));
+  EXPECT_FALSE(fits("_Z5countIcEvv", true));
+  EXPECT_TRUE(fits("_Z5countIaEvv", true));
 }
 
 }  // namespace
