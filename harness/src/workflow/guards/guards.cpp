@@ -17,6 +17,15 @@ struct GuardRules {
   Citations citations;
 };
 
+/// Whether a supported series before the first known one gives the test another answer than that.
+bool differs_before_timeline(const Expression& test, const Range& supported) {
+  const Version oldest = timeline().front().version.nvcc;
+  return any_of(supported.landmarks(), [&](const Version& named) {
+    return named.major < oldest.major &&
+           test.truth(nvcc_facts({named.series()})) != test.truth(nvcc_facts({oldest.series()}));
+  });
+}
+
 /// Finds and judges the guards of one file.
 class FileScanner {
  public:
@@ -89,6 +98,8 @@ class FileScanner {
       if (guard.is_finding() && !condition.doubt.empty()) guard.make_unknown(condition.doubt);
       if (guard.version_is_moot && may_be_other_cccl)
         guard.make_unknown("the project seems to bring a CCCL of its own");
+      if (guard.version_is_moot && differs_before_timeline(version_part(test), rules_.range))
+        guard.make_unknown("it matters to a supported release that is older than any known one");
       if (guard.status == GuardStatus::never && is_refusal(index + 1))
         guard.detail = "it refuses releases that you do not support, so you may want to keep it";
       if (const Subject* row = rules_.citations.cited_in(comments_around(line)))

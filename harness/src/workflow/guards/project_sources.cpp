@@ -40,10 +40,15 @@ ProjectSources::ProjectSources(const Paths& paths) {
       unread_.push_back({.file = path, .line = 1, .detail = reason});
   }
   for (const fs::path& file : all.named) add(file, true);
-  for (const fs::path& file : all.found) {
-    if ((is_code_file(file) || is_cmake_file(file)) && !contains(file.native(), "CMakeFiles/"))
-      add(file, false);
-  }
+  // A file of any name is a source once another includes it.
+  const auto add_if_source = [&](const fs::path& file) {
+    if (contains(file.native(), "CMakeFiles/")) return true;
+    const bool is_source = is_code_file(file) || is_cmake_file(file) ||
+                           (file.has_extension() && included_sources_.contains(file.filename()));
+    if (is_source) add(file, false);
+    return is_source;
+  };
+  for (Paths rest = all.found; std::erase_if(rest, add_if_source) > 0;) continue;
   macros_.settle();
   // Again, since a variable may be made of one that a later file sets.
   for (const ProjectFile& file : files_) {
@@ -73,8 +78,7 @@ void ProjectSources::add(const fs::path& file, bool is_named) {
     file_names_.insert(file.filename());
     by_real_name_[HeaderFinder::on_disk(file)] = files_.size();
     for (const SourceLine& line : read.directives) {
-      const auto header = header_name_in(line);
-      if (header && is_compiled_alone(header->name))
+      if (const auto header = header_name_in(line))
         included_sources_.insert(fs::path(header->name).filename());
     }
   }

@@ -10,7 +10,8 @@ namespace {
 class JudgingGuards : public testing::Test {
  protected:
   /// MAJOR, MINOR and BUILD stand for nvcc's macros.
-  GuardReport report_on(Files files, const char* range = ">=12.0") {
+  GuardReport report_on(const Files& given, const char* range = ">=12.0") {
+    Files files = given;
     static const Pattern short_name(R"(\b(MAJOR|MINOR|BUILD)\b)");
     for (auto& [name, file] : files) {
       if (!name.ends_with(".cmake"))
@@ -239,6 +240,21 @@ TEST_F(JudgingGuards, LinksAreFollowedOrNamed) {
   EXPECT_EQ(report.coverage().status().code(), 1);
   accept_guards({top()}, report);
   EXPECT_EQ(report.coverage().status().code(), 0);
+}
+
+TEST_F(JudgingGuards, OneForAReleaseBeforeTheKnownOnesIsNotDead) {
+  EXPECT_EQ(kind(guard_for("CUDART_VERSION >= 9000", ">=8.0")), "unknown");
+  EXPECT_EQ(kind(guard_for("CUDART_VERSION >= 7050", ">=8.0")), "always");
+  EXPECT_EQ(kind(guard_for("CUDART_VERSION >= 9000", ">=9.0")), "always");
+}
+
+TEST_F(JudgingGuards, AnIncludedFileIsReadWhateverItsName) {
+  const std::string dead = "#if CUDART_VERSION < 11000\n#endif\n";
+  EXPECT_EQ(kinds({{"z.cu", {"#include \"b.def\"\n"}},
+                   {"b.def", {"#include \"a.cuinc\"\n"}},
+                   {"a.cuinc", {dead}},
+                   {"notes.txt", {dead}}}),
+            "never");
 }
 
 }  // namespace
