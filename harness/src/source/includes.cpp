@@ -24,6 +24,14 @@ std::optional<HeaderName> header_name_in(const SourceLine& line) {
   return header;
 }
 
+std::vector<HeaderName> headers_named_in(std::string_view source) {
+  std::vector<HeaderName> headers;
+  for (const SourceLine& line : source_lines(source)) {
+    if (auto header = header_name_in(line)) headers.push_back(std::move(*header));
+  }
+  return headers;
+}
+
 bool is_standard_header(std::string_view name) {
   static const Pattern standard(
       R"(\A(?:[a-z_]+|(?:sys/\w+|std(?:align|arg|atomic|bool|def|int|io|lib)|assert|complex|ctype|)"

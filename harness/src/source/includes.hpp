@@ -19,6 +19,8 @@ bool is_include(const SourceLine& line);
 std::optional<HeaderName> header_name_in(std::string_view text);
 /// Nothing for a line that is no #include, or whose header is named by a macro.
 std::optional<HeaderName> header_name_in(const SourceLine& line);
+/// Those that a source includes by name, under whatever condition.
+std::vector<HeaderName> headers_named_in(std::string_view source);
 
 /// By its name alone: whether C, C++, POSIX or the host compiler brings it.
 bool is_standard_header(std::string_view name);

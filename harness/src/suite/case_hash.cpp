@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "source/includes.hpp"
 #include "util/hash.hpp"
 
 namespace curepro {
@@ -79,6 +80,17 @@ FileNames files_reached(const Files& files, const Variants& variants) {
   return reached;
 }
 
+/// Each line is read alone, so that one in a comment or in a raw string for NVRTC counts too: the
+/// hashes in stored records depend on that.
+bool has_computed_include(const std::string& text) {
+  const auto is_computed = [](const SourceLine& line) {
+    return line.directive == "include" && is_name(line.text.substr(0, 1));
+  };
+  return any_of(lines_of(text), [&](const std::string& line) {
+    return contains(line, "include") && any_of(source_lines(line), is_computed);
+  });
+}
+
 /// A file that nothing names may be read by any variant, and so is never among them.
 FileNames files_only_of_others(const Case& owner, const Variants& own) {
   Variants others{&owner.reproducer};
@@ -86,13 +98,12 @@ FileNames files_only_of_others(const Case& owner, const Variants& own) {
   std::erase_if(others, [&](const Variant* variant) { return has(own, variant); });
   FileNames theirs = files_reached(owner.files, others);
   if (theirs.empty()) return theirs;
-  static const Pattern computed_include(R"(^\s*#\s*include\s+[A-Za-z_])");
   static const Pattern include_folder(R"(^(?:-I|-isystem|--include-path|--system-include))");
   bool reads_unnamed = any_of(
       own, [](const Variant* variant) { return include_folder.found_in(words_of(*variant)); });
   for (const std::string& name : files_reached(owner.files, own)) {
     theirs.erase(name);
-    reads_unnamed = reads_unnamed || computed_include.found_in(owner.files.at(name).content);
+    reads_unnamed = reads_unnamed || has_computed_include(owner.files.at(name).content);
   }
   // Any header may then be among what it reads, and only the others' sources are surely not.
   std::erase_if(theirs, [&](const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include "compiler/cuda_folders.hpp"
 #include "compiler/flags.hpp"
+#include "source/includes.hpp"
 #include "toolchain/releases.hpp"
 #include "util/lists.hpp"
 
@@ -89,11 +90,9 @@ void lint_flags(const Variant& variant, Remarks& remarks) {
 
 Strings outside_references(const Case& owner) {
   static const Pattern in_flag(R"(\A(?:-[\w-]+=)?(/.+))");
-  static const Pattern in_source(R"(^\s*#\s*include\s*["<](/[^">]+))");
   Strings remarks;
-  const auto look = [&](const Pattern& pattern, const std::string& text, const std::string& where) {
-    const std::string path = pattern.capture(text);
-    if (!path.empty() && !is_system_path(path))
+  const auto look = [&](const std::string& path, const std::string& where) {
+    if (path.starts_with('/') && !is_system_path(path))
       add_once(remarks,
                fmt::format("{} names {}, so the case works only where that is", where, path));
   };
@@ -102,13 +101,15 @@ Strings outside_references(const Case& owner) {
       for (const Argument& flag : Arguments(*flags).with_forwarded()) {
         if (flag.means(Meaning::forward)) continue;
         const Strings& named = flag.row == nullptr ? flag.words : flag.values;
-        for (const std::string& word : named) look(in_flag, word, "a flag");
+        for (const std::string& word : named) look(in_flag.capture(word), "a flag");
       }
     }
   };
   look_at_flags(owner.reproducer.build);
   for (const Variant& variant : owner.variants) look_at_flags(variant.build);
-  for (const auto& [name, file] : owner.files) look(in_source, file.content, name);
+  for (const auto& [name, file] : owner.files) {
+    for (const HeaderName& header : headers_named_in(file.content)) look(header.name, name);
+  }
   return remarks;
 }
 

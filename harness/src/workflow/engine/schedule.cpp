@@ -1,5 +1,6 @@
 #include "workflow/engine/schedule.hpp"
 
+#include "source/includes.hpp"
 #include "toolchain/home.hpp"
 #include "util/json.hpp"
 #include "util/lists.hpp"
@@ -14,9 +15,11 @@ Json known_durations() {
 
 /// With no history: library headers and several sources are what makes a build slow.
 double guess_seconds(const Subject& subject) {
-  static const Pattern heavy_header(R"(#include <(?:thrust|cub|cuda/|Kokkos))");
-  const bool heavy = any_of(subject.owner->files,
-                            [](auto& file) { return heavy_header.found_in(file.second.content); });
+  static const Pattern heavy_header(R"(\A(?:thrust/|cub/|cuda/|Kokkos))");
+  const bool heavy = any_of(subject.owner->files, [](auto& file) {
+    return any_of(headers_named_in(file.second.content),
+                  [](const HeaderName& header) { return heavy_header.found_in(header.name); });
+  });
   return static_cast<double>(subject.variant->build.sources.size() *
                              (1 + controls_of(subject).size())) *
          (heavy ? 4 : 1);

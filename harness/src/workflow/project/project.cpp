@@ -2,6 +2,7 @@
 
 #include "compiler/entry_reader.hpp"
 #include "compiler/flags.hpp"
+#include "source/includes.hpp"
 #include "toolchain/host.hpp"
 #include "util/hash.hpp"
 #include "util/interrupt.hpp"
@@ -23,9 +24,9 @@ struct Job {
 
 /// Whether a host source is so likely to use CUDA that compiling it is quicker than asking first.
 bool names_cuda_header(const fs::path& source) {
-  static const Pattern include(
-      R"(^\s*#\s*include\s*[<"](?:cu(?:da|blas|fft|rand|solver|sparse)|nv|npp|thrust/|helper_cuda))");
-  return include.found_in(read_file(source));
+  return any_of(headers_named_in(read_file(source)), [](const HeaderName& header) {
+    return is_toolkit_header(header.name) || header.name == "helper_cuda.h";
+  });
 }
 
 class ProjectRun {

@@ -196,5 +196,13 @@ TEST_F(ReadingSources, OnlyTheProgramsOwnMainCounts) {
   EXPECT_TRUE(has_main(folder_.path() / "a.cu"));
 }
 
+TEST(SourceText, NamesTheHeadersThatACompilerWouldSee) {
+  Strings names;
+  for (const HeaderName& header : headers_named_in(
+           "/*\n#include <no.h>\n*/ # include<a.h>\n#include \\\n\"/b.h\"\n#include MACRO\n"))
+    names.push_back(header.name);
+  EXPECT_EQ(names, (Strings{"a.h", "/b.h"}));
+}
+
 }  // namespace
 }  // namespace curepro
