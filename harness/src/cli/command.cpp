@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/console.hpp"
 #include "util/error.hpp"
 #include "util/files.hpp"
 #include "util/lists.hpp"
@@ -29,7 +30,8 @@ void Command::Shared::claim_outputs() const {
     if (option->count() == 0) continue;
     const std::string& name = option->results().back();
     file->claim(name, others);
-    if (name.empty() || name == "-" || (fs::exists(name) && !is_file(name))) continue;
+    if (name == "-") print_to_standard_error();
+    if (name.empty() || (fs::exists(name) && !is_file(name))) continue;
     if (has(claimed, real_path(name))) throw Error("{} is named for two documents", name);
     claimed.push_back(real_path(name));
   }

@@ -15,6 +15,7 @@ namespace {
 
 std::mutex console_mutex;
 bool progress_shown = false;
+bool prints_to_error = false;
 
 bool is_terminal(int fd) { return isatty(fd) != 0 && env_value("TERM") != "dumb"; }
 
@@ -42,11 +43,14 @@ void show_progress(const std::string& line) {
 void print(const std::string& text) {
   const std::lock_guard lock(console_mutex);
   clear_progress();
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+  FILE* const out = prints_to_error ? stderr : stdout;
+  if (std::fwrite(text.data(), 1, text.size(), out) != text.size() || std::fflush(out) != 0) {
     throw_if_interrupted();
     throw Error("cannot write to standard output: {}", errno_text());
   }
 }
+
+void print_to_standard_error() { prints_to_error = true; }
 
 void say(const std::string& line) {
   const std::lock_guard lock(console_mutex);

@@ -7,6 +7,8 @@ namespace curepro {
 
 /// Results, on standard output.
 void print(const std::string& text);
+/// Sends all later results to standard error, since a document takes standard output.
+void print_to_standard_error();
 /// A line about the work, on standard error.
 void say(const std::string& line);
 /// At a terminal, progress is one line that rewrites itself; elsewhere, a line every ten seconds.

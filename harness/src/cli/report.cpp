@@ -143,7 +143,13 @@ ExitStatus make_report(ReportArguments& given) {
   const Selection selection = select_leniently(given.cases);
   for (const std::string& error : selection.errors) say("warning: " + error);
   // The local results are of many runs, and an old one that was cut short is no news.
-  const Strings gaps = given.records.empty() ? Strings{} : shard_gaps(records);
+  Strings gaps = given.records.empty() ? Strings{} : shard_gaps(records);
+  // A shard may have no cell, and the others' records tell whether it had.
+  if (given.gate && !any_of(records, [](auto& record) { return record.shard.has_value(); })) {
+    for (const fs::path& place :
+         places_without_records({given.records.begin(), given.records.end()}))
+      gaps.push_back(place.string() + " has no records, so its cells are missing");
+  }
   for (const std::string& gap : gaps) say("warning: " + gap);
   // What a CI job reads is about the last run, and an earlier success must not stand in for it.
   const bool for_ci =
@@ -171,7 +177,7 @@ ExitStatus make_report(ReportArguments& given) {
     coverage.passes(records.size());
     return coverage.status();
   }
-  for (const std::string& gap : gaps) coverage.left_out("a shard", gap);
+  for (const std::string& gap : gaps) coverage.left_out("a part of the run", gap);
   if (unread > 0) coverage.left_out(plural(unread, "record"), "torn, or of a later release");
   return coverage.status(ExitStatus::failing());
 }

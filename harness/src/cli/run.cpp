@@ -154,6 +154,7 @@ ExitStatus run_cells(RunArguments& arguments) {
   if (!arguments.slurm.wanted) arguments.slurm.require_unused();
   if (arguments.resume && arguments.output.empty() && arguments.pack.empty())
     throw Error("--resume needs --output, the file to go on with");
+  if (arguments.output == "-") throw Error("--output takes a file; --json prints the records");
   Context context(arguments.matrix.run, console_notify());
   Finished finished =
       arguments.pack.empty() ? run_selection(arguments, context) : run_pack(arguments, context);

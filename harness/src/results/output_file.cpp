@@ -85,7 +85,7 @@ void OutputFile::require_replaceable() const {
   const std::string start = start_of_text(name_);
   const DocumentForm& form = form_of(kind_);
   if (start.empty() || form.start.found_in(start)) return;
-  if (starts_with_record(start))
+  if (holds_records(name_))
     throw Error("{} holds records, and is left as it is; name another file to write", name_);
   if (!has(form.endings, lower(behind_links(name_).extension().native())))
     throw Error("{} is not {}, and is left as it is; name another file to write", name_,

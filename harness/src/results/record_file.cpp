@@ -128,7 +128,7 @@ std::string record_line(const Record& record) {
 }
 
 RecordWriter::RecordWriter(fs::path file) : file_(std::move(file)) {
-  if (const std::string start = start_of_text(file_); !start.empty() && !starts_with_record(start))
+  if (!start_of_text(file_).empty() && !holds_records(file_))
     throw Error("{} holds something other than records, so none are added to it", file_.string());
   require_outside_cases(file_);
   make_folders(file_.parent_path());
@@ -156,10 +156,17 @@ std::string start_of_text(const fs::path& file) {
   return start.erase(0, start.find_first_not_of(no_part_of_a_record));
 }
 
-bool starts_with_record(std::string_view start) {
-  // Other JSON has a line's end after its first brace, or after its format.
-  static const Pattern other_json(R"(\A\{("format":\d+,)?\s*\n)");
-  return start.starts_with('{') && !other_json.found_in(start);
+bool holds_records(const fs::path& file) {
+  const std::string start = start_of_text(file);
+  if (!start.starts_with('{')) return false;
+  try {
+    Json first;
+    std::ifstream in(file);
+    in >> first;
+    return first.contains("format") && first.contains("case");
+  } catch (const Json::exception&) {
+    return start[1] == '"' || start[1] == '\0';  // the first record is torn
+  }
 }
 
 Paths record_files(const fs::path& place) {
@@ -173,6 +180,18 @@ Paths record_files(const fs::path& place) {
     if (descend || entry.extension() == ".jsonl") append(files, record_files(entry));
   }
   return files;
+}
+
+Paths places_without_records(const Paths& places) {
+  Paths empty;
+  for (const fs::path& place : places) {
+    const Paths files = record_files(place);
+    if (files.empty()) empty.push_back(place);
+    for (const fs::path& file : files) {
+      if (is_file(file) && fs::file_size(file) == 0) empty.push_back(file);
+    }
+  }
+  return empty;
 }
 
 Records read_records(const Paths& places, const Notify& notify, size_t* unread) {

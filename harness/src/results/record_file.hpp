@@ -29,11 +29,13 @@ fs::path new_results_file();
 /// The first of its bytes that could be a record's or a document's; none for an empty file or a
 /// pipe.
 std::string start_of_text(const fs::path& file);
-/// Whether such a start is that of a file of records, though its first may be torn.
-bool starts_with_record(std::string_view start);
+/// Whether it starts with a record, though that may be torn. Other JSON does not.
+bool holds_records(const fs::path& file);
 /// A file itself, or the .jsonl files under a folder, oldest name first. Throws if `place` is
 /// neither.
 Paths record_files(const fs::path& place);
+/// The empty files, as a run leaves that is killed early, and the folders with no file of records.
+Paths places_without_records(const Paths& places);
 /// Reads files and folders as a stream, into DistinctRecords. A line that was torn costs that
 /// record alone, with a note. So does a record that this release cannot read, and `unread` counts
 /// those, and each file that ends in a torn line. A newer format is an Error.

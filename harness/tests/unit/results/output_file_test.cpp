@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "results/record_file.hpp"
 #include "results/torn_line.hpp"
 #include "unit/support.hpp"
 #include "util/coverage.hpp"
@@ -31,7 +32,7 @@ TEST(OutputFile, ReplacesOnlyAnEarlierDocumentOfItsKind) {
                          Row{"Makefile", "# rules\n", Document::markdown, false},
                          Row{"build.log", "nvcc -c a.cu\n", Document::sarif, false},
                          Row{"db.json", "[{\"file\": \"a.cu\"}]", Document::catalogue, false},
-                         Row{"records.xml", "{\"arch\":\"sm_80\"}\n", Document::junit, false},
+                         Row{"records.xml", R"({"case":"a","format":1})", Document::junit, false},
                          Row{"run.sh", "#!/bin/sh\nmake\n", Document::pack, false},
                          Row{"old.json", "{\n  \"runs\": []}", Document::sarif, true},
                          Row{"old", "## curepro: 0 of 1\n", Document::markdown, true},
@@ -100,6 +101,29 @@ TEST(TornLine, TheWholeRecordsAreFoundWhereverTheTearAndWhateverTheOrderOfFields
     EXPECT_TRUE(salvage.ends_torn);
   }
   EXPECT_FALSE(salvage_records(record + record + "\r").lost_any);
+}
+
+TEST(RecordWriter, AddsToRecordsAndToNoOtherJson) {
+  const Scratch folder;
+  const fs::path file = folder.path() / "r.jsonl";
+  for (const char* other : {R"({"name":"x"})", "{\"case\":\"a\",\"level\":\"seen\"}\n",
+                            "{\"format\":1,\n\"builds\":[]}", "{\\rtf1 text}"}) {
+    write_file(file, other);
+    EXPECT_TRUE(mentions_text(error_of([&] { RecordWriter{file}; }), "other than records"))
+        << other;
+  }
+  for (const char* records : {"{\"format\":1,\"case\":\"a\"}\n{\"fo", "{\"arch\":\"sm\n{}", "{"}) {
+    write_file(file, records);
+    EXPECT_TRUE(holds_records(file)) << records;
+  }
+}
+
+TEST(RecordFiles, ThoseThatARunLeftEmptyAreNamed) {
+  const Scratch folder;
+  const fs::path& top = folder.path();
+  write_files(top, {{"a/full.jsonl", {"{}"}}, {"a/empty.jsonl", {""}}, {"b/r.jsonl.gz", {"x"}}});
+  EXPECT_EQ(places_without_records({top / "a", top / "b"}),
+            (Paths{top / "a/empty.jsonl", top / "b"}));
 }
 
 }  // namespace
