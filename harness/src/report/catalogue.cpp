@@ -45,7 +45,8 @@ Json catalogue_detector(const Detector& detector) {
           {"source", pattern_sources(detector.source)},
           {"symbols", pattern_sources(detector.symbols)},
           {"check", text_or_null(name_of(detector.check))},
-          {"weak", detector.is_weak}};
+          {"weak", detector.is_weak},
+          {"needs_version", detector.needs_version}};
 }
 
 /// A build is under "bug" if any of the row's setups shows it there.
@@ -76,6 +77,7 @@ Json catalogue_row(const Overview& overview, const Subject& row) {
              {"tags", variant.tags},
              {"libraries", libraries_of(row)},
              {"gpu", variant.run.gpu},
+             {"needs_arch", owner.needs_arch},
              {"versions", text_or_null(variant.affected_range())},
              {"measured", catalogue_measurements(overview, row.name())},
              {"blame", owner.blame},
