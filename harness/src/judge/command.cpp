@@ -1,5 +1,6 @@
 #include "judge/command.hpp"
 
+#include "compiler/printed_messages.hpp"
 #include "compiler/printed_text.hpp"
 #include "judge/driver_limits.hpp"
 #include "judge/signature.hpp"
@@ -120,6 +121,19 @@ std::string line_of_a_limit(const StepResult& failed) {
   return "";
 }
 
+/// A warning of the build does not say why a later part of the command has failed.
+StepResult without_warnings(StepResult ended) {
+  const std::string output = std::exchange(ended.output, "");
+  size_t at = 0;
+  for (const PrintedMessage& message : messages_in(output)) {
+    if (message.kind != MessageKind::warning) continue;
+    ended.output += output.substr(at, message.start - at);
+    at = message.end;
+  }
+  ended.output += output.substr(at);
+  return ended;
+}
+
 /// Of a command that has failed with the toolkit. `text` says how.
 CommandVerdict judge_failure(const StepResult& failed, const std::string& text, bool matches,
                              const CommandRules& rules, const EarlierRuns& earlier) {
@@ -130,7 +144,7 @@ CommandVerdict judge_failure(const StepResult& failed, const std::string& text, 
                     failed.summary(), limit));
   // What a command has printed when it is stopped is chance.
   const std::string failure =
-      failed.summary() + (failed.met_limit() ? "" : signature_of(failed).pattern);
+      failed.summary() + (failed.met_limit() ? "" : signature_of(without_warnings(failed)).pattern);
   const bool is_meant =
       rules.pattern ? matches : !earlier.failures || has(*earlier.failures, failure);
   if (!is_meant) return unjudged("another failure: " + text);
@@ -143,7 +157,7 @@ CommandVerdict judge_failure(const StepResult& failed, const std::string& text, 
 std::string ending_text(const StepResult& ended, std::string line) {
   std::string text = "the command " + ended.summary();
   if (ended.ok() || ended.met_limit()) return text;
-  if (line.empty()) line = telling_line(ended.output);
+  if (line.empty()) line = telling_line(without_warnings(ended).output);
   return line.empty() ? text : text + ": " + shorten(line, 200);
 }
 

@@ -13,7 +13,7 @@ std::string short_path(const fs::path& path) {
   return is_inside(path, fs::current_path()) ? fs::relative(path) : path;
 }
 
-Strings flags_for_a_case(const SeenCompile& seen) {
+NvccCommand lasting_call(const SeenCompile& seen) {
   const std::string runs = real_path(scratch_root()) / "curepro-";
   // The folders of a run have gone, and a case brings its own toolkit.
   const Arguments lasting = Arguments(seen.arguments).without([&](const Argument& option) {
@@ -21,7 +21,23 @@ Strings flags_for_a_case(const SeenCompile& seen) {
              return (seen.folder / path).native().starts_with(runs);
            });
   });
-  const NvccCommand call = parse_nvcc_arguments(lasting.words(), seen.folder);
+  return parse_nvcc_arguments(lasting.words(), seen.folder);
+}
+
+/// Those of the culprit, and the folders of headers and further macros that the others need.
+Strings flags_for_a_case(const SeenCompile& seen, const std::vector<SeenCompile>& all) {
+  NvccCommand call = lasting_call(seen);
+  const auto macro_of = [](const Strings& option) {
+    return option[0].starts_with("-D") ? option[0].substr(0, option[0].find('=')) : "";
+  };
+  for (const SeenCompile& other : all) {
+    for (const Strings& option : lasting_call(other).options) {
+      const auto sets_it = [&](const Strings& own) { return macro_of(own) == macro_of(option); };
+      if (option[0] == "-I" || option[0] == "-isystem" ||
+          (!macro_of(option).empty() && !any_of(call.options, sets_it)))
+        add_once(call.options, option);
+    }
+  }
   Strings flags = call.flags();
   if (!call.arch.empty()) flags.push_back("-arch=" + call.arch);
   if (seen.failed) flags.push_back(output_kind(call.emit.value_or(Emit::object)).flags[0]);
@@ -54,7 +70,7 @@ void offer_a_case(const CulpritFacts& facts, Culprits& result) {
   if (!first.failed) words.emplace_back(facts.has_gpu ? "--gpu" : "--run");
   if (facts.hang_seconds > 0) append(words, {"--timeout", fmt::format("{}s", facts.hang_seconds)});
   words.emplace_back("--");
-  append(words, flags_for_a_case(first));
+  append(words, flags_for_a_case(first, chosen));
   result.new_command = shell_join(words);
 }
 

@@ -56,6 +56,16 @@ TEST(JudgingACommand, ProbesDoNotStandForABuildWithNothingToDo) {
   }
 }
 
+TEST(JudgingACommand, AWarningOfTheBuildIsNotTheFailure) {
+  const auto verdict = [](const std::string& output) {
+    return judge_command(compiling_run(1, output), {}, {});
+  };
+  const std::string warning = "nvcc warning : Support for offline compilation will be removed\n";
+  EXPECT_EQ(verdict(warning + "sum is 3\n").evidence.text, "the command exits 1: sum is 3");
+  EXPECT_EQ(verdict(warning + "sum is 3\n").failure, verdict("sum is 3\n").failure);
+  EXPECT_NE(verdict(warning + "sum is 3\n").failure, verdict(warning + "no file\n").failure);
+}
+
 TEST(JudgingACommand, PreprocessingCanFailAndCannotPass) {
   EXPECT_EQ(finding_of({exited(Phase::compile, 1), {.preprocessed = true}}), Finding::bug);
   EXPECT_EQ(finding_of({exited(Phase::compile, 0), {.preprocessed = true}}), Finding::unknown);

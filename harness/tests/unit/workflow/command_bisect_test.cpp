@@ -1,6 +1,7 @@
 #include "unit/workflow/fake_machine.hpp"
 #include "workflow/bisect/bisect.hpp"
 #include "workflow/bisect/command_prober.hpp"
+#include "workflow/bisect/culprit_case.hpp"
 #include "workflow/project/whole_build.hpp"
 
 namespace curepro {
@@ -98,6 +99,22 @@ TEST_F(BisectingACommand, ItExitsZeroOnlyIfNothingLeftOutCouldChangeTheAnswer) {
   EXPECT_EQ(passing_in({Range(">=12.1.105 <=13.0")}), 77);
   EXPECT_EQ(passing_in({Range(">=12.1.105 <=13.0"), true}), 0);
   EXPECT_EQ(passing_in({Range("12.1"), true}), 77);
+}
+
+TEST(CulpritCase, GetsWhatEachOfItsSourcesNeedsToCompile) {
+  const Scratch tree;
+  write_file(tree.path() / "a.cu", "");
+  write_file(tree.path() / "m.cu", "int main() {}");
+  const auto seen = [&](const char* name, const Strings& flags) {
+    return SeenCompile{tree.path() / name, tree.path() / name, "/p", flags};
+  };
+  Culprits result;
+  offer_a_case({.sources = {seen("m.cu", {"-DA=2", "-DB", "-Itests", "-Iinc", "-O0"}),
+                            seen("a.cu", {"-DA=1", "-Iinc", "-G"})},
+                .culprits = {1}},
+               result);
+  EXPECT_TRUE(result.new_command.ends_with(" --run -- -DA=1 -I /p/inc -G -DB -I /p/tests"))
+      << result.new_command;
 }
 
 }  // namespace
