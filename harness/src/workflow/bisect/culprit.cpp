@@ -114,16 +114,18 @@ class CulpritSearch {
   /// Throws Error for a run that did not build everything anew.
   void take(const CommandRun& run, const Indexes& bad) {
     need_scratch_.insert(run.use.need_scratch.begin(), run.use.need_scratch.end());
-    std::map<std::string, bool> failed;
-    for (const SeenCompile& seen : nvcc_.compiles()) failed[seen.name] = seen.failed;
+    std::map<std::string, SeenCompile> made;
+    for (const SeenCompile& seen : nvcc_.compiles()) made[seen.name] = seen;
     for (const SeenCompile& source : sources_) {
-      if (run.result.ok() && !failed.contains(source.name))
+      if (run.result.ok() && !made.contains(source.name))
         throw Error(
             "the command does not compile {} in each run; it has to build anew, such as in "
             "$CUREPRO_SCRATCH, and with no compiler cache",
             source.name);
     }
-    if (bad.size() == 1 && failed[sources_[bad[0]].name]) sources_[bad[0]].failed = true;
+    if (bad.size() != 1) return;
+    // A build may compile one source in several ways, and the case needs the one that fails.
+    if (const SeenCompile& own = made[sources_[bad[0]].name]; own.failed) sources_[bad[0]] = own;
   }
 
   bool fails(const Indexes& set, Care care, Objects objects) {
