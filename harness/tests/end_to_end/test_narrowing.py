@@ -68,7 +68,7 @@ def test_two_files_that_fail_only_together_are_both_named(user, every):
 def test_a_source_that_is_compiled_twice_gets_the_flags_that_fail(user):
     user.add("12.0.76", "12.1.105")
     (user.folder / "a.cpp").write_text(f"#ifdef FAILS\n{ASSERTS_VERSION}#endif\n")
-    command = "nvcc -DFAILS -c a.cpp && nvcc -DBUILDS -c a.cpp"
+    command = "NVCC_APPEND_FLAGS=-DFAILS nvcc -c a.cpp; s=$?; nvcc -DBUILDS -c a.cpp; exit $s"
     row, _ = culprit(user, command, "--repeat", "1")
     assert row["new_command"] == "curepro new a-case a.cpp -- -DFAILS -c"
 

@@ -108,10 +108,11 @@ class SplitCall {
   int compile(const fs::path& source, const Arguments& call) const {
     const std::string name = in_any_run(real_path(source));
     const std::string side = has(plan_.at("bad_sources"), name) ? "bad" : "good";
-    const Strings flags =
-        call.without([](const Argument& option) { return option.means(Meaning::output); }).words();
+    Strings flags = shell_split(env_value("NVCC_PREPEND_FLAGS"));
+    append(flags, call.without([](auto& option) { return option.means(Meaning::output); }).words());
+    append(flags, shell_split(env_value("NVCC_APPEND_FLAGS")));
     const auto note = [&](bool failed) {
-      write_atomically(work_ / "seen" / short_hash(name),
+      write_atomically(work_ / "seen" / short_hash(name + in_any_run(shell_join(flags))),
                        to_text({name, real_path(source), fs::current_path(), flags, failed}));
     };
     note(true);
@@ -193,7 +194,10 @@ std::vector<SeenCompile> SplitNvcc::compiles() const {
     const Json call = parse_json(read_file(file));
     seen.push_back({call.at(0), call.at(1), call.at(2), call.at(3), call.at(4)});
   }
-  std::ranges::sort(seen, {}, &SeenCompile::name);
+  // Of the calls for one source, one that has failed tells most.
+  std::ranges::stable_sort(seen, {}, [](auto& call) { return std::pair(call.name, !call.failed); });
+  const auto is_of_one_source = [](auto& one, auto& other) { return one.name == other.name; };
+  seen.erase(std::unique(seen.begin(), seen.end(), is_of_one_source), seen.end());
   return seen;
 }
 
