@@ -163,7 +163,11 @@ NvccCommand CallJoiner::join() && {
   for (const Product& product : products_) {
     if (product.is_repeat) continue;
     if (!product.source.empty()) joined.sources.push_back(product.source);
-    (product.source.empty() ? joined.links : joined.compiles).push_back(product.call);
+    if (product.source.empty()) {
+      joined.links.push_back(product.call);
+    } else {
+      joined.compiles.push_back(product.call);
+    }
   }
   if (joined.sources.empty()) throw Error("no line compiles a source");
   joined.emit = (joined.links.empty() ? joined.compiles : joined.links).back().emit;

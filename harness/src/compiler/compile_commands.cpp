@@ -22,7 +22,13 @@ ToolCall DatabaseEntry::call() const {
   if (!problem.empty()) throw Error("{}", problem);
   for (ToolCall& found : tool_calls_in(words, folder)) {
     found.arguments = with_options_files(found.arguments, found.folder, found.reader());
-    if (!source_in(found).empty()) return found;
+    if (source_in(found).empty()) continue;
+    for (const Argument& argument : Arguments(found.arguments, found.reader())) {
+      const std::string& word = argument.words[0];
+      if (argument.is_operand() && (word.starts_with('$') || word.starts_with('`')))
+        throw Error("its command has {}, which only a shell could turn into flags", word);
+    }
+    return found;
   }
   throw Error("its command does not name the file");
 }

@@ -164,7 +164,8 @@ Strings Argument::with_values(const Strings& others) const {
   if (others.empty()) return {};
   if (name.ends_with(',')) return {name + join(others, ",")};
   Strings spelled;
-  for (const std::string& value : row->takes == Takes::list ? Strings{as_list(others)} : others) {
+  const Strings written = row->takes == Takes::list ? Strings{as_list(others)} : others;
+  for (const std::string& value : written) {
     // nvcc_wrapper knows -I only with its folder attached.
     const bool is_one_word = row->takes == Takes::attached || (row->joins && name.size() == 2);
     append(spelled, is_one_word ? Strings{name + value} : Strings{name, value});

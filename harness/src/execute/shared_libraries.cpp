@@ -36,9 +36,9 @@ void add_opened_libraries(const Trial& trial, std::map<std::string, fs::path>& l
     const bool is_wanted =
         has(trial.variant->needs.libraries, library.name) || (has_nvrtc && library.name == "nvrtc");
     if (!is_wanted || library_kind(library.name).is_of_driver()) continue;
-    for (const fs::path& file :
-         list_folder(library.prefix.empty() ? trial.toolchain.toolkit->library_dir
-                                            : library.prefix / "lib")) {
+    const fs::path folder =
+        library.prefix.empty() ? trial.toolchain.toolkit->library_dir : library.prefix / "lib";
+    for (const fs::path& file : list_folder(folder)) {
       const std::string name = file.filename();
       if (soname.found_in(name) && kind_of_binary(name) == &library_kind(library.name))
         libraries.emplace(name, file);

@@ -15,7 +15,6 @@ struct Version {
   int minor = 0;
   std::optional<int> third;
 
-  bool is_release() const { return third && *third < 10; }
   bool is_build() const { return third && *third >= 10; }
   Version series() const { return {major, minor, std::nullopt}; }
   std::string str() const;

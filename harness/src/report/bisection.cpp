@@ -83,8 +83,8 @@ std::string overview_markdown(const History& history) {
     if (stop.evidence && !stop.judged())
       heading = "Not judged (" + markdown_text(stop.evidence->text) + ")";
     auto* group = first_where(groups, [&](auto& candidate) { return candidate.first == heading; });
-    Strings& releases =
-        (group != nullptr ? *group : groups.emplace_back(heading, Strings{})).second;
+    if (group == nullptr) group = &groups.emplace_back(heading, Strings{});
+    Strings& releases = group->second;
     for (const std::string& release : releases_with(stop.version.nvcc)) add_once(releases, release);
   }
   std::string text = "\n### All releases\n\n";

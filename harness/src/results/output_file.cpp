@@ -23,7 +23,7 @@ const DocumentForm& form_of(Document kind) {
   static const std::map<Document, DocumentForm> forms{
       {Document::sarif,
        {"a SARIF report", {".sarif"}, Pattern(R"(\A\{\s*"(runs"|\$schema": *"[^"]*sarif))")}},
-      {Document::junit, {"a JUnit report", {".xml"}, Pattern(R"(\A(<\?xml.*\s*)?<testsuite)")}},
+      {Document::junit, {"a JUnit report", {}, Pattern(R"(\A(<\?xml.*\s*)?<testsuite)")}},
       {Document::markdown,
        {"a Markdown report", {".md", ".markdown"}, Pattern(R"(\A(# From CUDA |#+ curepro))")}},
       {Document::html, {"a page", {".html", ".htm"}, Pattern(R"(\A<!doctype html>)")}},

@@ -57,7 +57,11 @@ Rewrites branch_choices(const Outline& outline) {
       for (size_t i = 0; i < lines.size(); ++i)
         change.edits.push_back(
             {lines[i], i == kept || i + 1 == lines.size() ? lines[i] + 1 : lines[i + 1]});
-      (kept == 0 ? firsts : others).push_back(change);
+      if (kept == 0) {
+        firsts.push_back(change);
+      } else {
+        others.push_back(change);
+      }
     }
   }
   append(others, firsts);

@@ -138,7 +138,11 @@ Symptom read_symptom(const Table& table, const Variant& variant) {
     table.fail("rate", "a rate is a share of runs, from 0.0001 to 1");
   if (symptom.step != Phase::run)
     forbid(table, {"rate"}, R"(only a symptom of `step = "run"` can be intermittent)");
-  (symptom.step == Phase::inspect ? check_inspection : check_failure)(table, symptom, variant);
+  if (symptom.step == Phase::inspect) {
+    check_inspection(table, symptom, variant);
+  } else {
+    check_failure(table, symptom, variant);
+  }
   return symptom;
 }
 

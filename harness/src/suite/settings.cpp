@@ -127,8 +127,8 @@ void read_build(const Table& table, const Files& files, Build& build) {
       "sources", {"file", "flags", "arch", "library", "output"},
       [&](const std::string& text) {
         const bool several = table.is_text("sources") && !files.contains(text);
-        for (const std::string& name : several ? split(text, ", ") : Strings{text})
-          build.sources.push_back({source_file(name, files)});
+        const Strings names = several ? split(text, ", ") : Strings{text};
+        for (const std::string& name : names) build.sources.push_back({source_file(name, files)});
       },
       [&](const Table& source) { build.sources.push_back(read_source_table(source, files)); });
   read_flags(table, "flags", build.flags);

@@ -89,9 +89,8 @@ def test_a_typo_in_a_project_names_no_case_and_does_not_pass(user):
     files = project(user, both=typo, newer=f"#if __CUDACC_VER_MINOR__ > 1\n{typo}#endif\n")
     ends = ["12.1", "12.8", *files]
     groups = user.add("12.1.105", "12.8.93").json("upgrade", *ends, status=1)
-    # Each file has two errors, one for each brace.
-    changes = ["comes", "comes", "stays", "stays"]
-    assert [(row["change"], row["cases"]) for row in groups] == [(each, []) for each in changes]
+    # Each file has an error for each brace, and the second only follows from the first.
+    assert [(row["change"], row["cases"]) for row in groups] == [("comes", []), ("stays", [])]
     report = user.curepro("upgrade", *ends, "--accept", "newer.cu", status=1).stdout
     assert "1 of 2 files judged" in report
     user.curepro("upgrade", *ends, "--accept", "newer.cu,both.cu")

@@ -51,12 +51,14 @@ HostCompiler HostChooser::named(const std::string& request) {
   if (const auto known = named_.find(request); known != named_.end()) return known->second;
   std::optional<fs::path> path = find_compiler(request);
   const std::string major = Pattern(R"(\Ag(?:\+\+|cc)-(\d{1,2})\z)").capture(request);
-  for (const fs::path& candidate :
-       path ? Paths{}
-            : host_candidates(request.starts_with("clang") ? HostFamily::clang : HostFamily::gcc)) {
-    const auto host = identify_if_usable(candidate);
-    if (!path && host && (host->name() == request || std::to_string(host->version.major) == major))
-      path = candidate;
+  if (!path) {
+    const HostFamily family = request.starts_with("clang") ? HostFamily::clang : HostFamily::gcc;
+    for (const fs::path& candidate : host_candidates(family)) {
+      const auto host = identify_if_usable(candidate);
+      if (!path && host &&
+          (host->name() == request || std::to_string(host->version.major) == major))
+        path = candidate;
+    }
   }
   if (!path && !major.empty() && may_install_ && gcc_install_refusal().empty())
     path = install_gcc(std::stoi(major), notify_);

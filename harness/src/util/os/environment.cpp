@@ -42,7 +42,8 @@ Environment bare_environment(const Environment& passed) {
 }
 
 std::optional<fs::path> find_program(const std::string& name, const std::string& path) {
-  for (const fs::path folder : split(contains(name, "/") ? "." : path, ":")) {
+  const std::string searched = contains(name, "/") ? "." : path;
+  for (const fs::path folder : split(searched, ":")) {
     if (is_executable(folder / name)) return fs::absolute(folder / name).lexically_normal();
   }
   return std::nullopt;

@@ -55,8 +55,9 @@ class Running {
     const std::string program = program_path(process.argv.at(0));
     Strings argv = process.argv;
     Strings variables;
-    for (const auto& [name, value] :
-         process.environment ? *process.environment : current_environment()) {
+    const Environment environment =
+        process.environment ? *process.environment : current_environment();
+    for (const auto& [name, value] : environment) {
       variables.push_back(fmt::format("{}={}", name, value));
     }
     guard_ =

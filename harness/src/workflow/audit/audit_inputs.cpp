@@ -207,6 +207,12 @@ Paths read_audit_inputs(const Strings& paths, const SymbolFilter& wanted, const 
   for (const fs::path& file : files.found) reader.read({file, file, file, file});
   for (const auto& [path, reason] : files.unreadable)
     use({{.name = path, .path = path, .problem = reason}});
+  // What a build was to leave in a folder may be missing, as when it has not run.
+  for (const fs::path& top : tops) {
+    if (!is_folder(top)) continue;
+    if (const FoundFiles own = files_below({top}); own.found.empty() && own.unreadable.empty())
+      use({{.name = top, .path = top, .problem = "there is no file in it"}});
+  }
   return files.hidden;
 }
 

@@ -114,7 +114,11 @@ std::array<Linkage, 2> linkages_among(const std::vector<CompiledFile>& files) {
     const bool is_object = file.kind == BinaryKind::object;
     const bool is_shared = is_object ? !file.defines_main : file.kind == BinaryKind::library;
     Linkage& linkage = linkages[is_object ? 0 : 1];
-    (is_shared ? linkage.shared : linkage.alternatives).push_back(place);
+    if (is_shared) {
+      linkage.shared.push_back(place);
+    } else {
+      linkage.alternatives.push_back(place);
+    }
   }
   return linkages;
 }

@@ -24,7 +24,8 @@ void join_rewordings(std::vector<Sample>& samples) {
       return known[0]->failure->same_failure(*sample.failure) ||
              is_reworded(*known[0]->failed_step(), *sample.failed_step());
     });
-    (group != nullptr ? *group : groups.emplace_back()).push_back(&sample);
+    if (group == nullptr) group = &groups.emplace_back();
+    group->push_back(&sample);
   }
   for (const auto& group : groups) {
     Strings patterns;
@@ -134,7 +135,7 @@ Coverage coverage_of(const std::vector<Sample>& samples) {
       return other.built() && other.record.arch == record.arch &&
              record.version.nvcc < other.record.version.nvcc;
     };
-    if (sample.failure || record.verdict == Verdict::broken) {
+    if (sample.failure || (!sample.correct() && record.verdict == Verdict::broken)) {
       coverage.fails();
     } else if (sample.correct() && !ran_without_gpu(sample)) {
       coverage.passes();

@@ -147,10 +147,10 @@ std::pair<Reach, Reach> Reach::split_by(const Expression& condition) const {
     const Truth for_nvcc = remainder_at(condition, facts_at(i, Builder::nvcc)).truth;
     const Truth for_others =
         asks_compiler ? remainder_at(condition, facts_at(i, Builder::another)).truth : for_nvcc;
-    if (for_nvcc != Truth::unknown)
-      (for_nvcc == Truth::no ? parts.first : parts.second).by_nvcc[i] = false;
-    if (for_others != Truth::unknown)
-      (for_others == Truth::no ? parts.first : parts.second).by_others[i] = false;
+    if (for_nvcc == Truth::no) parts.first.by_nvcc[i] = false;
+    if (for_nvcc == Truth::yes) parts.second.by_nvcc[i] = false;
+    if (for_others == Truth::no) parts.first.by_others[i] = false;
+    if (for_others == Truth::yes) parts.second.by_others[i] = false;
   }
   return parts;
 }

@@ -67,7 +67,11 @@ class ResourceComparison {
       result_.totals[metric].second += change.after.figure(metric);
     }
     if (const Harm harm = harm_of(change); harm != Harm{})
-      (harm > Harm{} ? result_.hurt : result_.helped).push_back(std::move(change));
+      if (harm > Harm{}) {
+        result_.hurt.push_back(std::move(change));
+      } else {
+        result_.helped.push_back(std::move(change));
+      }
   }
 
   ResourceChanges result_;

@@ -60,8 +60,8 @@ std::vector<SetupChange> compare_standings(const RowEvidence& evidence, const Ce
     for (const Standing& from : partners) changes.push_back(between(from, to));
     if (before.empty()) changes.push_back(between(evidence.stand_in(ends.from, &to.setup), to));
     if (!partners.empty()) continue;
-    for (const Standing& from : before)
-      (to.finding == Finding::correct ? weak : changes).push_back(between(from, to));
+    auto& list = to.finding == Finding::correct ? weak : changes;
+    for (const Standing& from : before) list.push_back(between(from, to));
   }
   if (changes.empty() && !weak.empty()) return weak;
   for (const Standing& from : before) {

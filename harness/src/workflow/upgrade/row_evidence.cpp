@@ -61,8 +61,12 @@ void take_setup(CellRequest& request, const Setup& like) {
 RowEvidence::RowEvidence(Context& context, Subject row, UpgradeRecords records)
     : context_(context), row_(std::move(row)) {
   for (const Record& record : records.just_made) {
-    if (!is_measurement(record.verdict))
-      (record.verdict == Verdict::skipped ? skipped_here_ : unsettled_).push_back(record);
+    if (is_measurement(record.verdict)) continue;
+    if (record.verdict == Verdict::skipped) {
+      skipped_here_.push_back(record);
+    } else {
+      unsettled_.push_back(record);
+    }
   }
   append(records.own, records.just_made);
   for (const Record& record : records.own) {

@@ -33,6 +33,7 @@ TEST(OutputFile, ReplacesOnlyAnEarlierDocumentOfItsKind) {
                          Row{"build.log", "nvcc -c a.cu\n", Document::sarif, false},
                          Row{"db.json", "[{\"file\": \"a.cu\"}]", Document::catalogue, false},
                          Row{"records.xml", R"({"case":"a","format":1})", Document::junit, false},
+                         Row{"pom.xml", "<project/>", Document::junit, false},
                          Row{"run.sh", "#!/bin/sh\nmake\n", Document::pack, false},
                          Row{"old.json", "{\n  \"runs\": []}", Document::sarif, true},
                          Row{"old", "## curepro: 0 of 1\n", Document::markdown, true},

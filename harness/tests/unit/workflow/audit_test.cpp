@@ -229,14 +229,24 @@ TEST_F(Audit, EachEntryOfADatabaseIsCounted) {
                       {"host.cpp", "g++ -std=c++17"},
                       {"k.cu", "clang++ -x cuda"},
                       {"gone.cu", "nvcc"},
+                      {"k.cu", "nvcc $FLAGS"},
                       {"k.cu", "nvcc --options-file gone.rsp"}}));
   EXPECT_EQ(run({"db"}), 77);
-  EXPECT_EQ(count(), "1 of 5 files judged, 3 left out, 1 accepted");
+  EXPECT_EQ(count(), "1 of 6 files judged, 4 left out, 1 accepted");
   EXPECT_TRUE(mentions_text(summary(), "compiled by clang++"));
 
   put("db", database({{"k.cu", "nvcc"}, {"host.cpp", "g++ -std=c++14"}}));
   EXPECT_EQ(run({"db"}), 1);
   EXPECT_EQ(files_found(), Strings{at("host.cpp")});
+}
+
+TEST_F(Audit, ANamedFolderWithNoFileIsLeftOut) {
+  request_.cuda = Version{13, 0};
+  put("k.cu", "int x;");
+  put("db", database({{"k.cu", "nvcc"}}));
+  make_folders(at("build/objects"));
+  EXPECT_EQ(run({"db"}), 0);
+  EXPECT_EQ(run({"db", "build"}), 77);
 }
 
 TEST_F(Audit, APipeIsToldByItsContent) {
