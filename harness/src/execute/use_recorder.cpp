@@ -12,7 +12,7 @@ namespace curepro {
 namespace {
 
 /// Without the program's name. One that cannot be read is left to the program to refuse.
-Strings arguments_of(const Program& program, Reader reader) {
+Strings words_given_to(const Program& program, Reader reader) {
   Strings words(program.argv.begin() + 1, program.argv.end());
   try {
     return with_options_files(words, program.folder, reader);
@@ -32,7 +32,7 @@ fs::path first_source(const Strings& words, const fs::path& folder) {
 /// The objects and libraries that a linker or an archiver names, or finds by -l in its -L folders.
 Paths inputs_of_linker(const Program& linker) {
   static const Pattern built(R"(\A[^-].*\.(?:o|obj|lo|a|so[\d.]*|cubin|fatbin)\z)");
-  const Strings words = arguments_of(linker, Reader::host);
+  const Strings words = words_given_to(linker, Reader::host);
   Paths inputs;
   Paths folders;
   Strings names;
@@ -131,7 +131,7 @@ void UseRecorder::starts(pid_t process, const Program& program) {
   } else if (name == "ptxas" || name.starts_with("ptxas-")) {
     take_ptxas(program);
   } else if (compiler.found_in(name)) {
-    const Strings words = arguments_of(program, Reader::host);
+    const Strings words = words_given_to(program, Reader::host);
     job.source = first_source(words, program.folder);
     job.makes_code = !job.source.empty() && !any_of(words, [](const std::string& word) {
       return has(Strings{"-E", "-M", "-MM", "__NVCC__", "-D__NVCC__"}, word);
@@ -178,7 +178,7 @@ void UseRecorder::looks_for(pid_t process, const fs::path& file) {
 }
 
 void UseRecorder::take_nvcc(const Program& nvcc) {
-  const Arguments call(arguments_of(nvcc, Reader::nvcc));
+  const Arguments call(words_given_to(nvcc, Reader::nvcc));
   // It may be a copy, but its profile leads to the toolkit.
   const bool is_own =
       is_own_tool(nvcc.file) || is_own_tool(nvcc.file.parent_path() / "nvcc.profile");
@@ -200,7 +200,7 @@ void UseRecorder::take_nvcc(const Program& nvcc) {
 }
 
 void UseRecorder::take_host_call(const Program& driver) {
-  const Arguments call(arguments_of(driver, Reader::host), Reader::host);
+  const Arguments call(words_given_to(driver, Reader::host), Reader::host);
   if (call.only_asks() || has(driver.argv, "-cc1")) return;
   for (const std::string& source : call.sources())
     host_outputs_[path_from(driver.folder, source)] =

@@ -122,7 +122,7 @@ std::string line_of_a_limit(const StepResult& failed) {
 }
 
 /// A warning of the build does not say why a later part of the command has failed.
-StepResult without_warnings(StepResult ended) {
+StepResult with_errors_only(StepResult ended) {
   const std::string output = std::exchange(ended.output, "");
   size_t at = 0;
   for (const PrintedMessage& message : messages_in(output)) {
@@ -144,7 +144,7 @@ CommandVerdict judge_failure(const StepResult& failed, const std::string& text, 
                     failed.summary(), limit));
   // What a command has printed when it is stopped is chance.
   const std::string failure =
-      failed.summary() + (failed.met_limit() ? "" : signature_of(without_warnings(failed)).pattern);
+      failed.summary() + (failed.met_limit() ? "" : signature_of(with_errors_only(failed)).pattern);
   const bool is_meant =
       rules.pattern ? matches : !earlier.failures || has(*earlier.failures, failure);
   if (!is_meant) return unjudged("another failure: " + text);
@@ -157,7 +157,7 @@ CommandVerdict judge_failure(const StepResult& failed, const std::string& text, 
 std::string ending_text(const StepResult& ended, std::string line) {
   std::string text = "the command " + ended.summary();
   if (ended.ok() || ended.met_limit()) return text;
-  if (line.empty()) line = telling_line(without_warnings(ended).output);
+  if (line.empty()) line = telling_line(with_errors_only(ended).output);
   return line.empty() ? text : text + ": " + shorten(line, 200);
 }
 

@@ -7,7 +7,7 @@
 namespace curepro {
 namespace {
 
-bool find_libraries(Kokkos& kokkos, const fs::path& prefix) {
+bool find_kokkos_libraries(Kokkos& kokkos, const fs::path& prefix) {
   for (const std::string& folder :
        Strings{"lib", "lib64", fmt::format("lib/{}-linux-gnu", platform::gnu)}) {
     for (const std::string name :
@@ -59,7 +59,7 @@ std::optional<Kokkos> read_kokkos(const fs::path& prefix) {
   for (const char* folder : {"include", "include/kokkos", "include/trilinos"}) {
     Kokkos kokkos{.include_dir = prefix / folder};
     const fs::path config = kokkos.include_dir / "KokkosCore_config.h";
-    if (!is_file(config) || !find_libraries(kokkos, prefix)) continue;
+    if (!is_file(config) || !find_kokkos_libraries(kokkos, prefix)) continue;
     read_configuration(kokkos, read_file(config));
     return kokkos;
   }

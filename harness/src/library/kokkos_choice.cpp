@@ -64,7 +64,7 @@ Version parse_kokkos_version(const std::string& text) {
   return version;
 }
 
-Candidates candidates_for(const std::string& request) {
+Candidates kokkos_candidates(const std::string& request) {
   if (!request.empty() && names_a_place(request)) {
     if (const auto install = read_kokkos(real_path(request))) return {{*install}};
     return {{}, {read_kokkos_source(real_path(request))}};
@@ -84,7 +84,7 @@ std::optional<Obstacle> first_suitable_kokkos(Trial& trial, const std::string& r
   const KokkosNeed& need = *trial.variant->needs.kokkos;
   const Version& nvcc = trial.toolchain.toolkit->version.nvcc;
   Strings reasons;
-  const Candidates candidates = candidates_for(request);
+  const Candidates candidates = kokkos_candidates(request);
   for (const Kokkos& kokkos : candidates.installs) {
     const std::string mismatch = kokkos_mismatch(kokkos, need, nvcc, trial.arch);
     if (mismatch.empty()) {
@@ -126,7 +126,7 @@ std::optional<Obstacle> choose_kokkos(Trial& trial, const std::string& request,
 
 Version kokkos_version_in(const std::string& request) {
   if (!names_a_place(request)) return parse_kokkos_version(request);
-  const Candidates there = candidates_for(request);
+  const Candidates there = kokkos_candidates(request);
   return there.installs.empty() ? there.sources.at(0).version : there.installs[0].version;
 }
 

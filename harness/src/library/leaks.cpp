@@ -95,7 +95,7 @@ class BuildAuditor {
 };
 
 /// A compile that misses a header writes no list, but its messages name some of what it read.
-Strings headers_named_in(const std::string& output) {
+Strings headers_in_messages(const std::string& output) {
   static const Pattern place(R"((?:\A|from )(/[^:(]+\.h(?:pp)?)[:(]\d)");
   Strings headers;
   for (const std::string& line : lines_of(output)) {
@@ -168,7 +168,7 @@ LibraryAudit audit_build(const Trial& trial, const StepResult& result,
   }
   if (result.ok()) return auditor.result;
 
-  for (const std::string& header : headers_named_in(result.output)) auditor.take_header(header);
+  for (const std::string& header : headers_in_messages(result.output)) auditor.take_header(header);
   const std::string binary = binary_missed_in(result.output);
   const auto missed = library_missed_in(result.output, trial.libraries);
   if (!missed || contains(result.output, lack_marker)) return auditor.result;

@@ -26,8 +26,8 @@ std::string compiler_asked_for(const CMakeWords& test) {
   return identity.found_in(test[0].text) ? join(split(test[2].text, "^$"), "") : "";
 }
 
-std::optional<CMakeVersion> version_in(const CMakeWord& word, const CMakeVariables& variables,
-                                       Truth is_nvcc) {
+std::optional<CMakeVersion> cmake_version_in(const CMakeWord& word, const CMakeVariables& variables,
+                                             Truth is_nvcc) {
   std::optional<CMakeVersion> version =
       contains(word.text, "${") ? variables.in_text(word.text) : variables.named(word.text);
   if (!version) return version;
@@ -69,8 +69,8 @@ std::string translated_comparison(const CMakeWords& test, const CMakeVariables& 
                                                         {"GREATER_EQUAL", ">="}};
   static const Pattern has_number(R"((?:\A|[^[-])\d|\[(?:[1-9]|0-[0-8]|0\d)|\$\{)");
   if (compiler_asked_for(test) == "NVIDIA") return "__is_nvcc";
-  const auto left = version_in(test[0], variables, is_nvcc);
-  const auto right = version_in(test[2], variables, is_nvcc);
+  const auto left = cmake_version_in(test[0], variables, is_nvcc);
+  const auto right = cmake_version_in(test[2], variables, is_nvcc);
   // A comparison with "" asks whether the variable is set, and such a pattern takes it apart.
   const bool asks_no_number = test[0].text.empty() || test[2].text.empty() ||
                               (test[1].is("MATCHES") && !has_number.found_in(test[2].text));
@@ -89,7 +89,7 @@ std::string translated_test(const CMakeWords& test, const CMakeVariables& variab
       R"((?i)\A(?:\w*(?:ENABLE|USE|WITH|HAVE|HAS)_CUDA|CUDA(?:Toolkit)?_FOUND|CMAKE_CUDA_COMPILER)\z)");
   if (test.size() == 3) return translated_comparison(test, variables, is_nvcc);
   if (test.size() == 2 && !test[0].is("DEFINED")) return "unknown";
-  const auto version = version_in(test.back(), variables, is_nvcc);
+  const auto version = cmake_version_in(test.back(), variables, is_nvcc);
   const bool is_set = version && has(version->numbers, "__cuda_major");
   return is_set || says_cuda.found_in(test.back().text) ? "__uses_cuda" : "unknown";
 }

@@ -29,7 +29,7 @@ std::optional<CMakeVersion> version_by_cmake(const std::string& name) {
 }
 
 /// Which argument names the variable that a command sets; past the last if it sets none.
-size_t output_of(const std::string& command, const CMakeWords& words) {
+size_t place_of_output(const std::string& command, const CMakeWords& words) {
   static const std::map<std::string, size_t> positions{
       {"set", 0},           {"math EXPR", 1},           {"string CONCAT", 1},
       {"string STRIP", 2},  {"string REPLACE", 3},      {"string SUBSTRING", 4},
@@ -53,7 +53,7 @@ void CMakeVariables::collect(const SourceLines& commands) {
       if (has_parameters || (i > 0 && words[i - 1].is("OUTPUT_VARIABLE")))
         note(words[i].text, std::nullopt);
     }
-    const size_t output = output_of(command.directive, words);
+    const size_t output = place_of_output(command.directive, words);
     if (output >= words.size()) continue;
     std::optional<CMakeVersion> version;
     if (command.directive == "set") {

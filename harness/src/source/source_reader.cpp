@@ -83,12 +83,13 @@ void SourceReader::choose_places(const CallSettings& settings) {
     return;
   Paths own;
   Paths foreign{"/usr/local/include", "/usr/include"};
-  for (const fs::path& folder : settings.include_folders)
+  for (const fs::path& folder : settings.include_folders) {
     if (is_system_path(folder) || holds_cuda_headers(folder)) {
       foreign.push_back(folder);
     } else {
       own.push_back(folder);
     }
+  }
   places_ = {settings.quote_folders, settings.include_folders,
              HeaderFinder(settings.quote_folders, own), HeaderFinder({}, foreign),
              !all_of(own, is_folder)};

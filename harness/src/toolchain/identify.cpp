@@ -80,7 +80,7 @@ void require_whole_parts(const Toolkit& toolkit) {
   }
 }
 
-int number_in(const fs::path& file, const std::string& pattern) {
+int number_in_file(const fs::path& file, const std::string& pattern) {
   const std::string digits = is_file(file) ? Pattern(pattern).capture(read_file(file)) : "";
   return digits.empty() ? 0 : std::stoi(digits);
 }
@@ -101,11 +101,13 @@ void ask_nvcc(Toolkit& toolkit) {
 
 void read_headers(Toolkit& toolkit) {
   const fs::path& config = toolkit.parts.at("host_config.h");
-  toolkit.newest_gcc = number_in(config, R"(__GNUC__ > (\d{1,3})\s*#error -- unsupported GNU)");
+  toolkit.newest_gcc =
+      number_in_file(config, R"(__GNUC__ > (\d{1,3})\s*#error -- unsupported GNU)");
   toolkit.newest_clang = std::max(
-      0, number_in(config, R"(__clang_major__ >= (\d{1,3}).*\s*#error -- unsupported clang)") - 1);
+      0, number_in_file(config, R"(__clang_major__ >= (\d{1,3}).*\s*#error -- unsupported clang)") -
+             1);
   if (const int thrust =
-          number_in(toolkit.parts.at("thrust"), R"(#define THRUST_VERSION +(\d{1,8}))")) {
+          number_in_file(toolkit.parts.at("thrust"), R"(#define THRUST_VERSION +(\d{1,8}))")) {
     toolkit.cccl = thrust_version(thrust).str();
   }
 }

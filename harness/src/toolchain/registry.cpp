@@ -22,7 +22,7 @@ Json stored_form(const RegistryEntry& entry) {
           {"update", entry.update}, {"hidden", entry.hidden}};
 }
 
-RegistryEntry read_entry(const Json& row) {
+RegistryEntry read_registry_entry(const Json& row) {
   return {row.at("name"),
           data_folder() / row.at("root").get<std::string>(),
           row.at("origin"),
@@ -42,7 +42,7 @@ Registry read_registry() {
     const Json list = parse_json(read_file(file, 16 * MiB));
     require_format(list, registry_format, "it");
     Registry registry;
-    for (const Json& row : list.at("toolkits")) registry.push_back(read_entry(row));
+    for (const Json& row : list.at("toolkits")) registry.push_back(read_registry_entry(row));
     return registry;
   } catch (const std::exception& error) {
     throw Error("cannot use the list of toolkits, {}: {}", file.string(), error.what());

@@ -34,8 +34,8 @@ Paths included_by(const NvccCommand& command, const Trial& trial) {
   return included;
 }
 
-std::set<fs::path> files_read(Context& context, const NvccCommand& command,
-                              const Toolkits& toolkits) {
+std::set<fs::path> files_included(Context& context, const NvccCommand& command,
+                                  const Toolkits& toolkits) {
   const Subject subject = case_in_place("sources", command, false, {});
   std::set<fs::path> paths(command.sources.begin(), command.sources.end());
   std::mutex mutex;
@@ -85,7 +85,7 @@ std::string name_in_case(const fs::path& path, const fs::path& top) {
 
 CollectedSources collect_sources(Context& context, const NvccCommand& command,
                                  const Toolkits& toolkits) {
-  const std::set<fs::path> named = files_read(context, command, toolkits);
+  const std::set<fs::path> named = files_included(context, command, toolkits);
   std::set<fs::path> paths;
   for (const fs::path& path : named) paths.insert(path.lexically_normal());
   Paths anchors(paths.begin(), paths.end());

@@ -15,7 +15,7 @@ namespace {
 
 using Samples = std::vector<Sample>;
 
-std::string mistake_in(const Sample& sample) {
+std::string mistake_behind(const Sample& sample) {
   const StepResult* step = sample.failure ? sample.failed_step() : nullptr;
   return step != nullptr && !step->ok() ? invocation_mistake(*step) : "";
 }
@@ -45,7 +45,7 @@ CellRequests cells_with_host(Context& context, Subjects subjects, const Toolkits
 /// A compiler's bug is one that another toolkit lacks, or a tool's own crash, or a failure of the
 /// program. What every toolkit rejects alike is as likely the code's fault.
 Kind kind_shown_by(const Samples& samples) {
-  if (any_of(samples, [](auto& sample) { return !mistake_in(sample).empty(); }))
+  if (any_of(samples, [](auto& sample) { return !mistake_behind(sample).empty(); }))
     return Kind::intended_change;
   return all_of(samples, std::mem_fn(&Sample::is_rejected)) ? Kind::misuse : Kind::compiler_bug;
 }
@@ -273,7 +273,7 @@ class CaseMaker {
     for (Sample& sample : samples) {
       if (!sample.unjudged.empty() && !sample.built()) continue;
       const std::string mistake =
-          draft_.awaits_gpu && sample.is_rejected() ? sample.text() : mistake_in(sample);
+          draft_.awaits_gpu && sample.is_rejected() ? sample.text() : mistake_behind(sample);
       accepted_before = accepted_before || mistake.empty();
       sights.push_back({sample.record.version, !accepted_before});
       if (accepted_before) continue;

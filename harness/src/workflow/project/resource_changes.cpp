@@ -66,12 +66,12 @@ class ResourceComparison {
       result_.totals[metric].first += change.before.figure(metric);
       result_.totals[metric].second += change.after.figure(metric);
     }
-    if (const Harm harm = harm_of(change); harm != Harm{})
-      if (harm > Harm{}) {
-        result_.hurt.push_back(std::move(change));
-      } else {
-        result_.helped.push_back(std::move(change));
-      }
+    const Harm harm = harm_of(change);
+    if (harm > Harm{}) {
+      result_.hurt.push_back(std::move(change));
+    } else if (harm != Harm{}) {
+      result_.helped.push_back(std::move(change));
+    }
   }
 
   ResourceChanges result_;

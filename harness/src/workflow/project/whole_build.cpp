@@ -37,7 +37,7 @@ void doubt_hidden_failure(const BuildSide& from, BuildSide& to) {
 }
 
 /// Those that `bisect` needs to run the command in the same way.
-Strings options_of(const UserCommand& command) {
+Strings bisect_options_for(const UserCommand& command) {
   Strings options;
   if (!command.host.empty()) append(options, {"--host", command.host});
   if (!command.libraries.empty()) append(options, {"--with", join(command.libraries, ",")});
@@ -52,7 +52,7 @@ FileOutcome compare_command(Context& context, UserCommand command, const Axes& a
   const SharedHost host = command.host.empty()
                               ? shared_host(context, ends, env_value("CUDAHOSTCXX"))
                               : SharedHost{command.host};
-  const Strings options = options_of(command);
+  const Strings options = bisect_options_for(command);
   command.host = host.request;
   CommandProber prober(context, command);
   std::array<BuildSide, 2> sides;

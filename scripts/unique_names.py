@@ -1,0 +1,32 @@
+"""Fails if a function in an unnamed namespace has the name of one in another file.
+
+Usage: unique_names.py FOLDER
+
+The sources are compiled in batches, where such a function could silently take the other's calls.
+"""
+
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+UNNAMED = re.compile(r"^namespace \{\n(.*?)^\}  // namespace\n", re.S | re.M)
+FUNCTION = re.compile(r"^[a-zA-Z][^(=\n]*?[ &*](\w+)\(", re.M)
+
+
+def clashes(folder: Path) -> list[str]:
+    places: dict[str, set[Path]] = defaultdict(set)
+    for file in folder.rglob("*.[ch]pp"):
+        text = file.read_text()
+        for part in [text] if file.suffix == ".hpp" else UNNAMED.findall(text):
+            for name in FUNCTION.findall(part):
+                places[name].add(file)
+    return [
+        f"{name} is in {' and '.join(sorted(map(str, files)))}: rename one"
+        for name, files in places.items()
+        if len(files) > 1 and any(file.suffix == ".cpp" for file in files)
+    ]
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(clashes(Path(sys.argv[1]))) or None)
