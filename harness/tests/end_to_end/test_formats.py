@@ -53,14 +53,16 @@ def test_records_of_siblings_shards_and_variables_stay_current(user):
     assert "stale" not in user.curepro("report", records, "--cases", case).stdout
 
 
-def test_every_option_exit_status_and_json_field(user):
-    """interface.json has what the first release printed for each of these commands."""
-    released = json.loads((FIRST / "interface.json").read_text())
+@pytest.mark.parametrize("file", ["interface.json", "interface-fa70ae6.json"])
+def test_every_option_exit_status_and_json_field(user, file):
+    """Each file has what one release printed for each of these commands."""
+    released = json.loads((FIRST / file).read_text())
     for command, options in released["options"].items():
         usage = user.curepro(*command.split(), "--help").stdout
         assert set(options) <= set(re.findall(r"--?[a-zA-Z][\w-]*", usage)), command
     user.add("12.1.105", "12.2.140")
     shutil.copy(ROOT / "cases/cicc-source-in-ptx/kernel.cu", user.folder)
+    (user.folder / "guard.h").write_text("#if __CUDACC_VER_MAJOR__ < 12\n#endif\n")
     entry = {
         "directory": ".",
         "file": "kernel.cu",
