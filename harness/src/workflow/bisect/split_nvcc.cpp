@@ -88,9 +88,9 @@ class SplitCall {
   ProcessResult start_nvcc(const std::string& side, Strings words) const {
     const std::string home = plan_.at(side);
     const auto redirect = [&](std::string& text) {
-      for (const std::string& seen :
-           {plan_.at("linker").get<std::string>(), (work_ / "cuda").string()})
-        text = replace_all(std::move(text), seen + "/", home + "/");
+      const std::string inside_home = home + "/";
+      for (const fs::path& seen : {fs::path(plan_.at("linker").get<std::string>()), work_ / "cuda"})
+        text = replace_all(std::move(text), fmt::format("{}/", seen.native()), inside_home);
     };
     Environment variables = current_environment();
     for (auto& [name, value] : variables) redirect(value);
