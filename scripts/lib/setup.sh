@@ -5,6 +5,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 curepro=$root/build/curepro
 local_prefix=$root/build/deps
+# Larger batches take less CPU time in all, which is what limits the tests on few cores.
+test_batches=(-DCUREPRO_UNITY_BATCH=70)
 
 say() { printf '%s\n' "$*" >&2; }
 

@@ -94,7 +94,7 @@ def test_a_cmake_project_is_bisected_by_the_command_in_the_docs(user):
     build = 'cmake -S . -B "$CUREPRO_SCRATCH" && cmake --build "$CUREPRO_SCRATCH"'
     assert build in (ROOT / "docs/bisecting.md").read_text()
     pattern = ["--pattern", "Segmentation fault|signal 11"]
-    rows = user.json("bisect", "--installed", *pattern, "--", "sh", "-c", build)
+    rows = user.json("bisect", "--installed", "--repeat", "1", *pattern, "--", "sh", "-c", build)
     assert changes(rows) == [("12.1.105", "12.2.140", "correct", [])]
 
 
