@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/case.hpp"
 #include "workflow/project/outcome.hpp"
 
 namespace curepro {

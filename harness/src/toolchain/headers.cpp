@@ -3,6 +3,7 @@
 #include "toolchain/home.hpp"
 #include "util/hash.hpp"
 #include "util/json.hpp"
+#include "util/pattern.hpp"
 
 namespace curepro {
 

@@ -1,6 +1,7 @@
 #include "workflow/project/resource_changes.hpp"
 
 #include "judge/resources.hpp"
+#include "util/lists.hpp"
 
 namespace curepro {
 namespace {

@@ -5,6 +5,7 @@
 #include "report/audit.hpp"
 #include "unit/support.hpp"
 #include "util/archive.hpp"
+#include "util/json.hpp"
 #include "util/libarchive.hpp"
 #include "util/os/scratch.hpp"
 #include "workflow/audit/checks.hpp"
