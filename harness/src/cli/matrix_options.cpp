@@ -39,15 +39,15 @@ void MatrixOptions::add_build_options(Command& command) {
   command.flag("--json", json, "Print JSON Lines, and nothing else");
 }
 
-Toolkits MatrixOptions::toolkits() const {
+Toolkits MatrixOptions::toolkits(LonePtxas lone) const {
   const Range range = cuda.empty() ? Range() : Range(cuda);
   Toolkits all;
   for (const std::string& name : toolchains) {
-    const ToolkitPtr toolkit = find_toolkit(name);
+    const ToolkitPtr toolkit = find_toolkit(name, lone);
     if (!any_of(all, [&](auto& other) { return other->name == toolkit->name; }))
       all.push_back(toolkit);
   }
-  if (toolchains.empty()) all = load_toolkits(console_notify());
+  if (toolchains.empty()) all = load_toolkits(console_notify(), lone);
   if (all.empty())
     throw Error(
         "there is no CUDA toolkit here; get one with `curepro toolchains install 12.9`, or name "

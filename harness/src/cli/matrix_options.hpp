@@ -23,7 +23,7 @@ struct MatrixOptions {
   void add_jobs_option(Command& command);
 
   /// Throws Error if there is none.
-  Toolkits toolkits() const;
+  Toolkits toolkits(LonePtxas lone = LonePtxas::left_out) const;
   Overlay overlay() const;
   /// Checks the host compilers and architectures that were named.
   Axes axes(Subjects subjects, Toolkits chosen, Context& context) const;

@@ -4,6 +4,7 @@
 #include "model/json.hpp"
 #include "report/table.hpp"
 #include "toolchain/home.hpp"
+#include "toolchain/lone_ptxas.hpp"
 #include "util/lists.hpp"
 #include "workflow/engine/machine.hpp"
 
@@ -20,6 +21,11 @@ struct ToolchainArguments {
   bool json = false;
 };
 
+/// The folder of a toolkit, or the file of a lone ptxas.
+fs::path listed_place(const Toolkit& toolkit) {
+  return toolkit.is_lone_ptxas() ? toolkit.parts.at("ptxas") : toolkit.root;
+}
+
 void print_toolkits(const Toolkits& toolkits, bool json) {
   HostChooser hosts({}, MissingHost::report);
   std::vector<Strings> rows{{"name", "release", "cccl", "host", "origin", "folder"}};
@@ -27,13 +33,16 @@ void print_toolkits(const Toolkits& toolkits, bool json) {
   std::string libraries_of_all;
   std::string problems;
   for (const ToolkitPtr& toolkit : toolkits) {
-    const HostChoice choice = toolkit->damage.empty() ? hosts.choose(*toolkit) : HostChoice{};
+    const bool lone = toolkit->is_lone_ptxas();
+    const HostChoice choice =
+        toolkit->damage.empty() && !lone ? hosts.choose(*toolkit) : HostChoice{};
     const std::string problem = choice.obstacle ? choice.obstacle->text : toolkit->damage;
     const std::string host = choice.obstacle ? "" : choice.host.name();
-    rows.push_back({toolkit->name, toolkit->version.release(), toolkit->cccl,
-                    host.empty() ? "-" : host, name_of(toolkit->origin), toolkit->root});
+    rows.push_back({toolkit->name, toolkit->version.release(), lone ? "-" : toolkit->cccl,
+                    host.empty() ? "-" : host, lone ? "ptxas alone" : name_of(toolkit->origin),
+                    listed_place(*toolkit)});
     if (!problem.empty()) problems += wrap(toolkit->name + ": " + problem, "", "  ");
-    const CudaLibraries libraries = store.libraries_of(*toolkit);
+    const CudaLibraries libraries = lone ? CudaLibraries{} : store.libraries_of(*toolkit);
     if (!libraries.empty())
       libraries_of_all += wrap(toolkit->name + " has " + libraries_text(libraries), "", "  ");
     Json versions = Json::object();
@@ -51,7 +60,8 @@ void print_toolkits(const Toolkits& toolkits, bool json) {
                    {"host", host},
                    {"host_path", host.empty() ? "" : choice.host.path},
                    {"origin", toolkit->origin},
-                   {"root", toolkit->root},
+                   {"root", listed_place(*toolkit)},
+                   {"only", lone ? Json("ptxas") : Json()},
                    {"libraries", versions},
                    {"headers_only", headers_only},
                    {"problem", problem.empty() ? Json() : Json(problem)}}) +
@@ -113,9 +123,24 @@ ExitStatus for_each_operand(const ToolchainArguments& arguments,
   return result;
 }
 
+void add_each_ptxas(const Paths& programs, Toolkits& added) {
+  for (const fs::path& program : programs) {
+    const ToolkitPtr& listed = added.emplace_back(add_lone_ptxas(program));
+    if (listed_place(*listed) != real_path(program))
+      say(fmt::format("{} is the same program as {}, which serves for both", program.string(),
+                      listed->name));
+    say(fmt::format("{} is a ptxas alone, which only `curepro hunt` can use", listed->name));
+  }
+}
+
 ExitStatus add_toolkits(const ToolchainArguments& arguments) {
   LocalMachine machine(console_notify(), arguments.pass_env);
   return for_each_operand(arguments, [&](const std::string& place, Toolkits& added) {
+    if (const Paths programs = lone_ptxas_at(place); !programs.empty()) {
+      if (!arguments.host.empty())
+        throw Error("--host needs a whole toolkit, and {} gives only a ptxas", place);
+      return add_each_ptxas(programs, added);
+    }
     Toolkit toolkit = toolkit_at(place);
     if (!arguments.host.empty()) toolkit.pinned_host = machine.named_host(arguments.host).path;
     machine.require_smoke_test(toolkit);
@@ -144,6 +169,7 @@ ToolkitPtr toolkit_to_add_to(const std::string& request, LocalMachine& machine) 
   if (const ToolkitPtr* named =
           first_where(here, [&](auto& toolkit) { return toolkit->name == request; }))
     return *named;
+  if (names_lone_ptxas(request)) return load_toolkit(request);
   const Range range(request);
   const Toolkits fitting = toolkits_in(here, range);
   return is_one_version(range) && !fitting.empty() ? fitting.back() : nullptr;
@@ -184,13 +210,13 @@ ExitStatus install_toolkits(const ToolchainArguments& arguments) {
 
 ExitStatus remove_toolkits(const ToolchainArguments& arguments) {
   return for_each_operand(arguments, [&](const std::string& name, Toolkits& /*none*/) {
-    const ToolkitPtr toolkit = find_toolkit(name);
+    const ToolkitPtr toolkit = find_toolkit(name, LonePtxas::taken);
     const bool deleted = remove_toolkit(toolkit->name, console_notify());
     remove_unused_libraries(load_toolkits());
     print(deleted ? fmt::format("removed {}\n", toolkit->name)
                   : fmt::format(
                         "took {} off the list; curepro did not install it, so {} is untouched\n",
-                        toolkit->name, toolkit->root.string()));
+                        toolkit->name, listed_place(*toolkit).string()));
   });
 }
 
@@ -208,13 +234,14 @@ void add_toolchains_command(Command& program) {
     return command;
   };
   add("list", "The toolkits that are here", [](const ToolchainArguments& given) {
-    print_toolkits(load_toolkits(console_notify()), given.json);
+    print_toolkits(load_toolkits(console_notify(), LonePtxas::taken), given.json);
     return Coverage::no_verdict_asked();
   });
   add("available", "Every known release, and who offers it", list_available)
       .operand("RANGE", arguments->range, "Only these releases", false);
   Command adding = add("add", "Use a toolkit that is already on this machine", add_toolkits);
-  adding.operands("DIR", arguments->operands, "Its folder, or its nvcc", true);
+  adding.operands("DIR", arguments->operands,
+                  "Its folder or its nvcc; or a ptxas alone, for `hunt`", true);
   adding.option("--host", "CXX", arguments->host, "Always use this host compiler with it");
   adding.option("--pass-env", "NAME", arguments->pass_env,
                 "Let this variable through to its smoke test", true);

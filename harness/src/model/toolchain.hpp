@@ -49,6 +49,9 @@ struct Toolkit {
   Strings borrowed_libraries;
   std::shared_ptr<const Toolkit> donor;
   Paths linked_roots;  ///< of a mix: the real folders that its links lead into
+
+  /// A ptxas with no toolkit around it. That is its one part, and `root` is the folder it is in.
+  bool is_lone_ptxas() const { return parts.size() == 1 && parts.contains("ptxas"); }
 };
 
 struct HostCompiler {

@@ -85,12 +85,15 @@ int number_in_file(const fs::path& file, const std::string& pattern) {
   return digits.empty() ? 0 : std::stoi(digits);
 }
 
+Version build_named_in(const std::string& banner, const char* tool) {
+  const std::string build = Pattern(R"(release [\d.]+, V(\d+\.\d+\.\d+))").capture(banner);
+  if (build.empty()) throw Error("{} --version names no version", tool);
+  return parse_version(build);
+}
+
 void ask_nvcc(Toolkit& toolkit) {
   const std::string nvcc = toolkit.parts.at("nvcc");
-  const std::string build =
-      Pattern(R"(release [\d.]+, V(\d+\.\d+\.\d+))").capture(ask_tool({nvcc, "--version"}));
-  if (build.empty()) throw Error("nvcc --version names no version");
-  toolkit.version.nvcc = parse_version(build);
+  toolkit.version.nvcc = build_named_in(ask_tool({nvcc, "--version"}), "nvcc");
   toolkit.archs = split(ask_tool({nvcc, "--list-gpu-code"}), "\n");
   // That list leaves out the variants, such as sm_90a.
   static const Pattern variant(R"(\Asm_\d+[af]\z)");
@@ -112,6 +115,15 @@ void read_headers(Toolkit& toolkit) {
   }
 }
 
+void hash_parts(Toolkit& toolkit) {
+  Hasher hasher;
+  for (const auto& [name, path] : toolkit.parts) {
+    toolkit.snapshots.push_back(take_snapshot(path));
+    hasher.field(name).field(toolkit.snapshots.back().hash);
+  }
+  toolkit.hash = hasher.finish().substr(0, 16);
+}
+
 Toolkit examine(const fs::path& root) {
   if (!is_folder(root)) throw Error("its folder, {}, is gone", root.string());
   Toolkit toolkit{.root = root};
@@ -120,14 +132,37 @@ Toolkit examine(const fs::path& root) {
   ask_nvcc(toolkit);
   locate_optional_parts(toolkit);
   read_headers(toolkit);
-  Hasher hasher;
-  for (const auto& [name, path] : toolkit.parts) {
-    toolkit.snapshots.push_back(take_snapshot(path));
-    hasher.field(name).field(toolkit.snapshots.back().hash);
-  }
-  toolkit.hash = hasher.finish().substr(0, 16);
+  hash_parts(toolkit);
   toolkit.version = place_build(toolkit.version.nvcc);
   return toolkit;
+}
+
+/// The values that its help allows for --gpu-name, without the virtual ones; oldest first.
+Strings targets_of_ptxas(const std::string& help) {
+  static const Pattern allowed(R"((?s)\n--gpu-name\b.*?Allowed values for this option:([^.]*))");
+  static const Pattern real(R"(\Asm_\d{2,3}[af]?\z)");
+  Strings targets;
+  for (const std::string& quoted : split(allowed.capture(help), "'")) {
+    if (real.found_in(quoted)) add_once(targets, quoted);
+  }
+  if (targets.empty()) throw Error("ptxas --help names no architecture");
+  std::ranges::stable_sort(targets, {}, [](auto& arch) { return std::stoi(arch.substr(3)); });
+  return targets;
+}
+
+Toolkit examine_ptxas(Toolkit ptxas) {
+  const fs::path program = ptxas.parts.at("ptxas");
+  require_whole_parts(ptxas);
+  if (!is_executable(program)) throw Error("{} is not executable", program.filename().string());
+  const std::string banner = ask_tool({program, "--version"});
+  // CUDA's other tools name their release in the same words.
+  if (banner.find("Ptx optimizing assembler") == std::string::npos)
+    throw Error("its --version is not that of ptxas");
+  ptxas.version = place_build(build_named_in(banner, "ptxas"));
+  ptxas.archs = targets_of_ptxas(ask_tool({program, "--help"}));
+  ptxas.name = "ptxas-" + ptxas.version.nvcc.str();
+  hash_parts(ptxas);
+  return ptxas;
 }
 
 }  // namespace
@@ -163,6 +198,17 @@ Toolkit identify_toolkit(const fs::path& root) {
     return toolkit;
   } catch (const Error& error) {
     return {.root = root, .damage = trim(error.what())};
+  }
+}
+
+Toolkit identify_ptxas(const fs::path& program) {
+  const fs::path file = real_path(program);
+  Toolkit ptxas{.root = file.parent_path(), .parts = {{"ptxas", file}}};
+  try {
+    return examine_ptxas(ptxas);
+  } catch (const Error& error) {
+    ptxas.damage = trim(error.what());
+    return ptxas;
   }
 }
 

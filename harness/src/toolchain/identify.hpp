@@ -12,4 +12,8 @@ std::optional<fs::path> toolkit_root(const fs::path& place);
 /// yet. If a part is missing or cut short, only `root` and `damage` are set.
 Toolkit identify_toolkit(const fs::path& root);
 
+/// Reads what a lone ptxas is, and names it "ptxas-13.5.37". It neither reads nor writes the home.
+/// If it is missing or no ptxas, only `root`, `parts` and `damage` are set.
+Toolkit identify_ptxas(const fs::path& program);
+
 }  // namespace curepro

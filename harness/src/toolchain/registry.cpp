@@ -33,6 +33,21 @@ RegistryEntry read_registry_entry(const Json& row) {
           row.at("hidden")};
 }
 
+// Lone parts have a list of their own, so that no earlier release takes one for a toolkit.
+Json stored_part(const RegistryEntry& entry) {
+  return {{"name", entry.name}, {"part", entry.part}, {"file", entry.root}, {"build", entry.nvcc}};
+}
+
+RegistryEntry read_stored_part(const Json& row) {
+  RegistryEntry entry{.name = row.at("name"),
+                      .root = row.at("file").get<std::string>(),
+                      .origin = Origin::added,
+                      .nvcc = row.at("build"),
+                      .part = row.at("part")};
+  if (entry.part.empty()) throw Error("{} does not say which part it is", entry.name);
+  return entry;
+}
+
 }  // namespace
 
 Registry read_registry() {
@@ -43,6 +58,8 @@ Registry read_registry() {
     require_format(list, registry_format, "it");
     Registry registry;
     for (const Json& row : list.at("toolkits")) registry.push_back(read_registry_entry(row));
+    for (const Json& row : list.value("parts", Json::array()))
+      registry.push_back(read_stored_part(row));
     return registry;
   } catch (const std::exception& error) {
     throw Error("cannot use the list of toolkits, {}: {}", file.string(), error.what());
@@ -53,15 +70,19 @@ void edit_registry(const std::function<void(Registry&)>& edit) {
   const Lock lock = lock_file(lock_path("registry"));
   Registry registry = read_registry();
   edit(registry);
-  Json rows = Json::array();
-  for (const RegistryEntry& entry : registry) rows.push_back(stored_form(entry));
-  write_atomically(registry_file(),
-                   to_text({{"format", registry_format}, {"toolkits", rows}}, 2) + "\n",
-                   Survives::power_cut);
+  Json list{{"format", registry_format}, {"toolkits", Json::array()}};
+  for (const RegistryEntry& entry : registry) {
+    if (entry.part.empty()) {
+      list["toolkits"].push_back(stored_form(entry));
+    } else {
+      list["parts"].push_back(stored_part(entry));
+    }
+  }
+  write_atomically(registry_file(), to_text(list, 2) + "\n", Survives::power_cut);
 }
 
-std::string unused_name(const Registry& registry, const Version& nvcc) {
-  return unused_name("cuda-" + nvcc.str(), [&](const std::string& name) {
+std::string unused_name(const Registry& registry, const Version& nvcc, const std::string& prefix) {
+  return unused_name(prefix + "-" + nvcc.str(), [&](const std::string& name) {
     return any_of(registry, [&](auto& entry) { return entry.name == name; });
   });
 }

@@ -16,6 +16,8 @@ struct RegistryEntry {
   std::string installed_hash;  ///< only for what curepro installed
   std::optional<int> update;   ///< likewise
   bool hidden = false;         ///< removed by the user, and not to be found again
+  /// "ptxas" if `root` is just that one file of a toolkit; empty for a whole toolkit.
+  std::string part;
 
   bool installed() const { return !installed_hash.empty(); }
 };
@@ -25,6 +27,7 @@ Registry read_registry();
 /// Reads, changes and writes the list as one step, whoever else uses it.
 void edit_registry(const std::function<void(Registry&)>& edit);
 /// "cuda-12.1.105", with a suffix if that is taken.
-std::string unused_name(const Registry& registry, const Version& nvcc);
+std::string unused_name(const Registry& registry, const Version& nvcc,
+                        const std::string& prefix = "cuda");
 
 }  // namespace curepro

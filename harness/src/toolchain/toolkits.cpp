@@ -3,6 +3,7 @@
 #include "toolchain/discover.hpp"
 #include "toolchain/headers.hpp"
 #include "toolchain/identify.hpp"
+#include "toolchain/lone_ptxas.hpp"
 #include "toolchain/registry.hpp"
 #include "toolchain/releases.hpp"
 #include "util/hash.hpp"
@@ -30,15 +31,17 @@ Toolkit listed_toolkit(const RegistryEntry& entry) {
   return toolkit;
 }
 
-// A toolkit that was only found may go away again; one that the user asked for is then damaged.
+// Of whole toolkits. One that was only found may go away again; one that the user asked for is then
+// damaged.
 bool is_present(const RegistryEntry& entry) {
-  return !entry.hidden && (entry.origin != Origin::found || is_file(entry.root / "bin/nvcc"));
+  return entry.part.empty() && !entry.hidden &&
+         (entry.origin != Origin::found || is_file(entry.root / "bin/nvcc"));
 }
 
 /// The entry for the same place or, failing that, for an identical toolkit elsewhere.
 RegistryEntry* twin_in(Registry& registry, const Toolkit& toolkit) {
-  if (auto* same_place =
-          first_where(registry, [&](auto& entry) { return entry.root == toolkit.root; }))
+  if (auto* same_place = first_where(
+          registry, [&](auto& entry) { return entry.part.empty() && entry.root == toolkit.root; }))
     return same_place;
   return first_where(registry, [&](auto& entry) {
     if (entry.nvcc != toolkit.version.nvcc || !is_present(entry)) return false;
@@ -84,10 +87,12 @@ Registry registry_with_discoveries(const Notify& notify) {
 
 }  // namespace
 
-Toolkits load_toolkits(const Notify& notify) {
+Toolkits load_toolkits(const Notify& notify, LonePtxas lone) {
   Toolkits toolkits;
   for (const RegistryEntry& entry : registry_with_discoveries(notify)) {
     if (is_present(entry)) toolkits.push_back(std::make_shared<Toolkit>(listed_toolkit(entry)));
+    if (entry.part == "ptxas" && lone == LonePtxas::taken)
+      toolkits.push_back(std::make_shared<Toolkit>(listed_ptxas(entry)));
   }
   std::sort(toolkits.begin(), toolkits.end(), [](auto& a, auto& b) {
     return std::tie(a->version.nvcc, a->name) < std::tie(b->version.nvcc, b->name);
@@ -95,14 +100,20 @@ Toolkits load_toolkits(const Notify& notify) {
   return toolkits;
 }
 
-ToolkitPtr load_toolkit(const std::string& name) {
+ToolkitPtr load_toolkit(const std::string& name, LonePtxas lone) {
   for (const RegistryEntry& entry : read_registry()) {
+    if (entry.name == name && entry.part == "ptxas") {
+      if (lone == LonePtxas::taken) return std::make_shared<Toolkit>(listed_ptxas(entry));
+      throw Error(
+          "{} is a ptxas alone, which only `curepro hunt` can use; this needs a whole toolkit",
+          name);
+    }
     if (entry.name != name || !is_present(entry)) continue;
     auto toolkit = std::make_shared<Toolkit>(listed_toolkit(entry));
     if (toolkit->version.nvcc == entry.nvcc) return toolkit;
   }
   Strings names;
-  for (const ToolkitPtr& toolkit : load_toolkits()) {
+  for (const ToolkitPtr& toolkit : load_toolkits({}, lone)) {
     if (toolkit->name == name) return toolkit;
     names.push_back(toolkit->name);
   }
@@ -110,9 +121,10 @@ ToolkitPtr load_toolkit(const std::string& name) {
               names.empty() ? "none" : join(names, ", "));
 }
 
-ToolkitPtr find_toolkit(const std::string& name_or_version) {
-  if (name_or_version.starts_with("cuda-")) return load_toolkit(name_or_version);
-  const Toolkits fitting = toolkits_in(load_toolkits(), Range(name_or_version));
+ToolkitPtr find_toolkit(const std::string& name_or_version, LonePtxas lone) {
+  if (name_or_version.starts_with("cuda-") || names_lone_ptxas(name_or_version))
+    return load_toolkit(name_or_version, lone);
+  const Toolkits fitting = toolkits_in(load_toolkits({}, lone), Range(name_or_version));
   if (fitting.size() == 1) return fitting[0];
   if (fitting.empty()) throw Error("no toolkit here is {}", name_or_version);
   Strings names;

@@ -176,3 +176,45 @@ def test_the_program_needs_no_library_but_the_c_librarys():
     if "build/deps" not in needed:
         names = {line.split()[0].split("/")[-1].split(".")[0] for line in needed.splitlines()}
         assert {name for name in names if name.startswith("lib")} <= {"libc", "libm"}
+
+
+def stand_in_ptxas(file, build):
+    banner = f"ptxas: NVIDIA (R) Ptx optimizing assembler\nrelease 12.8, V{build}"
+    targets = "\n--gpu-name\n Allowed values for this option: 'compute_90','sm_100f',\n'sm_90'."
+    script(file, f'[ "$1" = --version ] && echo "{banner}" || echo "{targets}"')
+    return file
+
+
+def test_a_lone_ptxas_is_listed_and_never_taken_for_a_toolkit(user):
+    ptxas = toolkit_root("12.1.105") / "bin/ptxas"
+    (row,) = user.json("toolchains add", ptxas)
+    assert (row["name"], row["only"], row["problem"]) == ("ptxas-12.1.105", "ptxas", None)
+    assert "ptxas alone" in user.curepro("toolchains", "list").stdout
+    assert "no CUDA toolkit here" in user.curepro("run", CICC, status=2).stderr
+    for command in (
+        ["run", CICC, "--toolchain", row["name"]],
+        ["upgrade", row["name"], "13.0"],
+        ["toolchains", "home", row["name"]],
+    ):
+        assert "is a ptxas alone" in user.curepro(*command, status=2).stderr
+
+
+def test_a_lone_ptxas_that_changes_is_damaged_and_none_is_deleted(user):
+    plain = stand_in_ptxas(user.folder / "triton/bin/ptxas", "12.8.93")
+    other = stand_in_ptxas(user.folder / "triton/bin/ptxas-blackwell", "12.9.86")
+    for _ in range(2):
+        user.curepro("toolchains", "add", user.folder / "triton")
+    assert list(listed(user)) == ["ptxas-12.8.93", "ptxas-12.9.86"]
+    user.curepro("toolchains", "remove", "ptxas-12.9.86")
+    user.curepro("clean")
+    assert other.exists()
+
+    stand_in_ptxas(plain, "13.0.88")
+    assert "is now of 13.0.88" in listed(user)["ptxas-12.8.93"]["problem"]
+    user.curepro("toolchains", "add", plain)
+    plain.unlink()
+    assert {name: row["problem"] for name, row in listed(user).items()} == {
+        "ptxas-13.0.88": "ptxas is missing"
+    }
+    script(plain, "echo release 12.8, V12.8.93")
+    assert "not that of ptxas" in user.curepro("toolchains", "add", plain, status=2).stderr

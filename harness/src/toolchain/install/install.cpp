@@ -145,10 +145,20 @@ bool remove_toolkit(const std::string& name, const Notify& notify) {
   edit_registry([&](Registry& registry) {
     RegistryEntry* entry = first_where(registry, [&](auto& listed) { return listed.name == name; });
     if (entry == nullptr) throw Error("there is no toolchain named {}", name);
+    if (!entry->part.empty()) {
+      std::erase_if(registry, [&](auto& listed) { return listed.name == name; });
+      return;
+    }
     entry->hidden = true;
     entry->host.clear();
     const fs::path inside = entry->root.lexically_normal().lexically_relative(toolkits_folder());
     if (!entry->installed() || !inside.string().starts_with("cuda-")) return;
+    for (const RegistryEntry& other : registry) {
+      if (!other.part.empty() &&
+          is_inside(other.root, real_path(toolkits_folder() / *inside.begin())))
+        throw Error("{0} is a file of {1}, and would be deleted with it; remove {0} first",
+                    other.name, name);
+    }
     // Marked while still listed, so that whatever a kill leaves is swept later.
     write_file(toolkits_folder() / (inside.begin()->string() + ".partial"), "");
     std::erase_if(registry, [&](auto& listed) { return listed.name == name; });

@@ -3,6 +3,7 @@
 #include "model/arch.hpp"
 #include "suite/topics.hpp"
 #include "toolchain/architectures.hpp"
+#include "toolchain/lone_ptxas.hpp"
 #include "workflow/upgrade/workarounds.hpp"
 
 namespace curepro {
@@ -78,7 +79,7 @@ ToolkitPtr upgrade_end(const std::string& text, MissingToolkit missing, LocalMac
   const Toolkits listed = machine.toolkits();
   if (const ToolkitPtr* named = first_where(listed, [&](auto& one) { return one->name == text; }))
     return *named;
-  if (text.starts_with("cuda-") && std::count(text.begin(), text.end(), '-') > 1)
+  if (names_lone_ptxas(text) || (text.starts_with("cuda-") && std::ranges::count(text, '-') > 1))
     return load_toolkit(text);
   const Version version = parse_version(text);
   const Range range(version.str());
