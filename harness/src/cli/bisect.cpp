@@ -3,6 +3,7 @@
 #include "cli/matrix_options.hpp"
 #include "report/bisection.hpp"
 #include "results/record_file.hpp"
+#include "suite/suite.hpp"
 #include "toolchain/library_kinds.hpp"
 #include "util/lists.hpp"
 #include "util/shell.hpp"
@@ -110,16 +111,20 @@ ExitStatus run_bisection(BisectArguments& given) {
                          .at(0);
   std::unique_ptr<Prober> of_case;
   std::unique_ptr<CommandProber> of_command;
+  Families families;
   if (given.command.empty()) {
     Strings files = given.records;
     if (given.published) files.push_back(published_folder());
-    of_case = make_case_prober(context, cell, matrix.known_records(files), record_sink(0));
+    Records known = matrix.known_records(files);
+    families = Families(with_relatives({cell.subject}), known);
+    of_case = make_case_prober(context, cell, std::move(known), record_sink(0));
   } else {
     of_command = std::make_unique<CommandProber>(context, command_of(given, cell.host));
     of_command->resume();
   }
   Prober* prober = of_case ? of_case.get() : of_command.get();
   Bisection result = bisect(context, *prober, options);
+  if (of_case) find_relatives(result, *cell.subject.owner, families);
   if (given.pack.wanted()) {
     pack_mixes(context, cell, result, options, pack_arch, given.pack);
   } else {

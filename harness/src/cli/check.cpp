@@ -19,8 +19,13 @@ ExitStatus check_cases(const CheckArguments& given) {
   size_t warnings = 0;
   for (const std::string& error : selection.errors) say("error: " + error);
   const std::vector<CasePtr> cases = selection.cases();
+  const bool needs_suite =
+      !given.cases.empty() && any_of(cases, [](auto& one) { return !one->family.empty(); });
+  const Subjects known = needs_suite ? with_suite(selection.subjects) : selection.subjects;
   for (const CasePtr& owner : cases) {
-    for (const Remark& remark : lint_case(*owner)) {
+    std::vector<Remark> remarks = lint_case(*owner);
+    append(remarks, lint_family(*owner, known));
+    for (const Remark& remark : remarks) {
       say(fmt::format("{}: {}:{}: {}", remark.severity == Severity::error ? "error" : "warning",
                       (owner->folder / "case.toml").string(), remark.line, remark.text));
       if (remark.severity == Severity::error) {

@@ -15,7 +15,14 @@ struct ListArguments {
   bool json = false;
 };
 
-Json listed_subject(const Subject& subject) {
+/// Short, to keep a row on one line; `show` names them.
+std::string later_relatives_note(const Relatives& later) {
+  if (later.empty()) return "";
+  return any_of(later, std::mem_fn(&Relative::measured)) ? " (a relative is still there later)"
+                                                         : " (a relative is expected later)";
+}
+
+Json listed_subject(const Subject& subject, const Relatives& later) {
   const Case& owner = *subject.owner;
   Json symptoms = Json::array();
   for (const Symptom& symptom : subject.variant->symptoms) {
@@ -33,6 +40,8 @@ Json listed_subject(const Subject& subject) {
       {"kind", owner.kind},
       {"impact", subject.variant->impact},
       {"tags", subject.variant->tags},
+      {"family", owner.family.empty() ? Json() : Json(owner.family)},
+      {"relatives", later},
       {"gpu", subject.variant->run.gpu},
       {"symptoms", symptoms},
       {"measured", subject.variant->measured},
@@ -45,6 +54,8 @@ Json listed_subject(const Subject& subject) {
 ExitStatus list_cases(const ListArguments& arguments) {
   const Selection selection = select_leniently(arguments.cases);
   for (const std::string& error : selection.errors) say("curepro: " + error);
+  const Families families(arguments.cases.empty() ? selection.subjects
+                                                  : with_relatives(selection.subjects));
   std::vector<Strings> rows{{"case", "kind", "impact", "needs", "affects"}};
   for (const Subject& subject : arguments.topics.choose_among(selection.subjects)) {
     const Variant& variant = *subject.variant;
@@ -52,9 +63,10 @@ ExitStatus list_cases(const ListArguments& arguments) {
                   variant.needs.host ? name_of(variant.needs.host->family) : ""};
     append(needs, variant.needs.libraries);
     std::erase(needs, "");
+    const Relatives later = families.outlasting(subject);
     rows.push_back({subject.name(), name_of(subject.owner->kind), impact_text(variant.impact),
-                    join(needs, ","), affected_text(variant)});
-    if (arguments.json) print(to_text(listed_subject(subject)) + '\n');
+                    join(needs, ","), affected_text(variant) + later_relatives_note(later)});
+    if (arguments.json) print(to_text(listed_subject(subject, later)) + '\n');
   }
   if (!arguments.json && rows.size() > 1) print(printable(align_columns(rows)));
   return selection.errors.empty() ? Coverage::no_verdict_asked() : ExitStatus::error();

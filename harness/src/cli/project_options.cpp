@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "report/project.hpp"
 #include "report/resource_changes.hpp"
+#include "suite/suite.hpp"
 #include "toolchain/library_kinds.hpp"
 #include "workflow/project/build_side.hpp"
 #include "workflow/project/project.hpp"
@@ -165,6 +166,7 @@ ExitStatus ProjectOptions::run(Context& context, const MatrixOptions& matrix, co
     file.accepted = any_of(places, [&](const fs::path& place) { return is_inside(real, place); });
   }
   changes.groups = group_by_cause(changes.files);
+  find_relatives(changes, Families(with_relatives(axes.subjects)), axes.toolkits.at(1)->version);
   if (matrix.json) {
     print(per_file ? per_file_json(changes) : project_json(changes));
     say(trim(project_count(changes)));

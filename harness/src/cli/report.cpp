@@ -56,7 +56,8 @@ Records records_to_report(const ReportArguments& given, size_t& unread) {
 
 /// Returns how many of them fail.
 size_t print_differences(const ReportArguments& given, const Records& records,
-                         const Subjects& subjects, const FailPolicy& policy) {
+                         const Subjects& subjects, const FailPolicy& policy,
+                         const Families& families) {
   const Records earlier =
       merged_records(read_records({given.compare.begin(), given.compare.end()}, console_notify()),
                      subjects, Prefer::attempt);
@@ -78,6 +79,9 @@ size_t print_differences(const ReportArguments& given, const Records& records,
     print(printable(fmt::format("{}: {} -> {}{}\n", cell_title(cell), verdict(before),
                                 verdict(after), edited ? " (the case has changed)" : "") +
                     (after != nullptr ? wrap(seen_text(*after), "    ", "    ") : "")));
+    if (before == nullptr || after == nullptr || !shows_bug(before->verdict)) continue;
+    if (const Relatives relatives = families.beside(*after); !relatives.empty())
+      print(printable(wrap(relatives_text(relatives), "    but ", "    ")));
   }
   if (!given.json) print(plural(differences.size(), "cell") + " changed\n");
   return std::ranges::count_if(differences, [&](auto& cell) {
@@ -85,7 +89,8 @@ size_t print_differences(const ReportArguments& given, const Records& records,
   });
 }
 
-void print_matrix(const Records& records, const Overview& overview, const FailPolicy& policy) {
+void print_matrix(const Records& records, const Overview& overview, const FailPolicy& policy,
+                  const Families& families) {
   Records current;
   std::map<std::string, Strings> stale;
   for (const Record& record : records) {
@@ -97,10 +102,13 @@ void print_matrix(const Records& records, const Overview& overview, const FailPo
   }
   if (!current.empty()) {
     print(matrix_text(current, policy, colour_wanted()) +
-          findings_text(current, policy, [](const Record& record) {
-            return fmt::format("{} run {} --toolchain {} --fresh --verbose", program_name(),
-                               record.name(), record.toolchain);
-          }));
+          findings_text(
+              current, policy,
+              [](const Record& record) {
+                return fmt::format("{} run {} --toolchain {} --fresh --verbose", program_name(),
+                                   record.name(), record.toolchain);
+              },
+              families));
   }
   for (const auto& [name, builds] : stale)
     print(printable(
@@ -109,13 +117,14 @@ void print_matrix(const Records& records, const Overview& overview, const FailPo
 
 /// True if any was asked for.
 bool write_documents(const ReportArguments& given, const Records& records, const Subjects& subjects,
-                     const Overview& measured, const FailPolicy& policy) {
-  given.html.write([&] { return html_page(Overview(records, subjects).add_unmeasured()); });
+                     const Overview& measured, const FailPolicy& policy, const Families& families) {
+  given.html.write(
+      [&] { return html_page(Overview(records, subjects).add_unmeasured(), families); });
   given.svg.write([&] { return matrix_svg(measured); });
   given.summary.write([&] { return summary_svg(measured); });
-  given.catalogue.write([&] { return catalogue_json(measured, subjects); });
-  given.junit.write([&] { return junit_xml(records, measured, policy); });
-  given.markdown.write([&] { return matrix_markdown(records, measured, policy); });
+  given.catalogue.write([&] { return catalogue_json(measured, subjects, families); });
+  given.junit.write([&] { return junit_xml(records, measured, policy, families); });
+  given.markdown.write([&] { return matrix_markdown(records, measured, policy, families); });
   return any_of(std::array{&given.html, &given.svg, &given.summary, &given.catalogue, &given.junit,
                            &given.markdown},
                 std::mem_fn(&OutputFile::wanted));
@@ -164,14 +173,17 @@ ExitStatus make_report(ReportArguments& given) {
   if (any_of(records, is_intermittent)) {
     for (const Subject& row : selection.subjects) require_runs(row, records);
   }
-  const bool wrote = write_documents(given, records, selection.subjects, measured, policy);
+  const Families families(
+      given.cases.empty() ? selection.subjects : with_relatives(selection.subjects), records);
+  const bool wrote =
+      write_documents(given, records, selection.subjects, measured, policy, families);
   Coverage coverage = given.gate ? gate_coverage(records, measured, policy) : Coverage("cell");
   if (!given.compare.empty()) {
-    coverage.fails(print_differences(given, records, selection.subjects, policy));
+    coverage.fails(print_differences(given, records, selection.subjects, policy, families));
   } else if (given.json) {
     for (const Record& record : records) print(record_line(record) + '\n');
   } else if (!wrote) {
-    print_matrix(records, measured, policy);
+    print_matrix(records, measured, policy, families);
   }
   if (!given.gate) {
     coverage.passes(records.size());

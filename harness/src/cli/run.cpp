@@ -29,6 +29,7 @@ struct RunArguments {
 struct Finished {
   Records records;
   RepeatCommand repeat;
+  Subjects rows;
 };
 
 /// Under --resume, measures only the cells that the output file lacks, and takes the rest from it.
@@ -52,9 +53,10 @@ Finished run_selection(const RunArguments& arguments, Context& context) {
   const Subjects subjects = arguments.cells.subjects();
   const Axes axes = matrix.axes(subjects, matrix.toolkits(), context);
   CellRequests requests = arguments.cells.portion(cross(axes));
-  Finished finished{.repeat = [&matrix, subjects](const Record& record) {
-    return repeat_command(matrix, subjects, record);
-  }};
+  Finished finished{
+      .repeat = [&matrix, subjects](
+                    const Record& record) { return repeat_command(matrix, subjects, record); },
+      .rows = subjects};
   if (arguments.slurm.wanted) {
     if (requests.size() != cross(axes).size())
       throw Error("--slurm makes its own shards; leave out --shard and --cells");
@@ -143,6 +145,7 @@ Finished run_pack(RunArguments& arguments, Context& context) {
                       return shell_join({"sh", arguments.pack, "--only", record.name(),
                                          "--toolchain", record.toolchain, "--verbose"});
                     }};
+  for (const CellRequest& cell : chosen) finished.rows.push_back(cell.subject);
   say(fmt::format("The records are in {0}; `curepro report {0}` reads them.",
                   shell_quote(arguments.output)));
   return finished;
@@ -166,8 +169,11 @@ ExitStatus run_cells(RunArguments& arguments) {
     if (arguments.verbose) {
       for (const Record& record : records) print(observations_text(record) + '\n');
     }
+    // Most runs find nothing fixed, and so need not read the suite.
+    const Families families(
+        any_of(records, lacks_expected_bug) ? with_relatives(finished.rows) : Subjects{}, records);
     print(matrix_text(records, policy, colour_wanted()) +
-          findings_text(records, policy, finished.repeat));
+          findings_text(records, policy, finished.repeat, families));
   }
   const Coverage coverage = coverage_of(records, policy);
   if (coverage.judged() < coverage.total()) say(coverage.count());

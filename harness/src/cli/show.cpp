@@ -34,6 +34,7 @@ ExitStatus show_case(const ShowArguments& arguments) {
       subject.variant->role == Role::sibling ? Subjects{subject} : subjects_of(subject.owner);
   Records records =
       is_folder(results_folder()) ? read_records({results_folder()}, console_notify()) : Records{};
+  const Families families(with_relatives({subject}), records);
   std::erase_if(records, [&](const Record& record) {
     const bool wanted =
         any_of(rows, [&](const Subject& row) { return record.is_current_for(row); });
@@ -44,7 +45,7 @@ ExitStatus show_case(const ShowArguments& arguments) {
     for (const Record& record : records) print(record_line(record) + '\n');
     return Coverage::no_verdict_asked();
   }
-  print(case_text(*subject.owner) + '\n');
+  print(case_text(subject, families) + '\n');
   if (records.empty()) {
     print("This version of the case has not been run here.\n");
   } else {

@@ -33,7 +33,8 @@ ExitStatus upgrade_suite(const UpgradeArguments& given, Context& context, const 
     const CellRequests requests = cells_here(context, axes);
     records.just_made = run_matrix(context, requests, record_sink(requests.size()));
   }
-  const BugChanges changes = compare_toolkits(context, axes, std::move(records), accepted);
+  const BugChanges changes = compare_toolkits(context, axes, std::move(records), accepted,
+                                              Families(with_relatives(axes.subjects)));
   Coverage coverage = upgrade_coverage(changes);
   for (size_t i = 0; i < unread; ++i) coverage.left_out("a record", "torn, or of a later release");
   if (given.matrix.json) say(coverage.count());

@@ -21,7 +21,8 @@ std::optional<FirstFix> first_fix(const Subject& row, const Version& affected) {
       has_come = has_come || version.nvcc >= affected;
     } else if (has_come) {
       const bool measured = expected(row, {.version = version}).basis == Basis::measured;
-      if (!fix) fix = FirstFix{version.release(), measured};
+      if (!fix)
+        fix = FirstFix{.release = version.release(), .measured = measured, .version = version};
       if (!measured) continue;
       fix->first_measured = version.release();
       break;

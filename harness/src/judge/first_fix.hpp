@@ -10,6 +10,7 @@ struct FirstFix {
   bool measured = false;  ///< if not, the ranges only predict it
   /// The first from `release` on that was measured to be without the bug; empty if none was.
   std::string first_measured;
+  CudaVersion version;  ///< of `release`
 
   /// "the first release without it is 12.2.0", with a word on what is only predicted.
   std::string sentence() const;

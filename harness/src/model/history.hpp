@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/relative.hpp"
 #include "model/setup.hpp"
 #include "model/version.hpp"
 #include "util/names.hpp"
@@ -68,6 +69,7 @@ struct Transition {
   std::vector<Mix> mixes;
   std::string blame_note;  ///< why there is no blame, or why it may not be the smallest
   std::optional<Culprits> culprits;
+  Relatives relatives;  ///< where a case's bug goes: those that the first correct stop still has
 };
 
 struct Bisection {

@@ -24,6 +24,9 @@ std::string fix_release(const AuditFinding& found) {
   for (const Symptom& symptom : found.row.variant->symptoms) {
     if (symptom.when.kokkos) of_kokkos.push_back(symptom.when.kokkos->str());
   }
+  if (!found.relatives.empty())
+    return found.fix->sentence() + "; but " +
+           relatives_text(found.relatives, "in " + found.fix->release);
   if (found.fix) return found.fix->sentence();
   return of_kokkos.empty() ? "no release is known to be without it"
                            : "the bug is in Kokkos " + join(of_kokkos, " || ");
@@ -134,6 +137,7 @@ std::string audit_json(const AuditReport& report, bool all) {
                       {"fixed_in", found.fix ? Json(found.fix->release) : Json()},
                       {"fixed_in_basis",
                        found.fix ? Json(found.fix->measured ? "measured" : "predicted") : Json()},
+                      {"relatives", found.relatives},
                       {"workaround", advice_for(found)},
                       {"accepted", found.accepted}}) +
              '\n';

@@ -64,6 +64,8 @@ std::string transition_markdown(const History& history, const Transition& transi
                       markdown_text(to.evidence->text));
   text += fmt::format("- Untested between them: {}\n",
                       untested.empty() ? "nothing" : join(untested, ", "));
+  if (!transition.relatives.empty())
+    text += "- But " + markdown_text(relatives_text(transition.relatives)) + '\n';
   text += setup_markdown(from.evidence->setup, to.evidence->setup);
   if (!transition.blame.empty())
     text += fmt::format("- Carried by: **{}**\n", join(transition.blame, " + "));
@@ -136,6 +138,7 @@ std::string bisection_json(const Bisection& result) {
                {"becomes", to.evidence->finding},
                {"untested", untested_between(result.history, transition.from, transition.to)},
                {"also_differs", other_changes(from.evidence->setup, to.evidence->setup)},
+               {"relatives", transition.relatives},
                {"blame", transition.blame}});
     if (const auto& culprits = transition.culprits)
       line.update({{"files", culprits->files},

@@ -63,6 +63,18 @@ std::string variant_text(const Case& owner, const Variant& variant) {
   return text + shell_join(run.argv) + '\n';
 }
 
+std::string family_text(const Subject& row, const Families& families) {
+  constexpr std::string_view margin = "            ";
+  if (row.owner->family.empty()) return "";
+  std::string text = wrap(row.owner->family, "  family:   ", margin);
+  for (const Subject& relative : families.relatives_of(*row.owner))
+    text +=
+        wrap(relative.name() + ", on " + affected_text(*relative.variant), "  relative: ", margin);
+  if (const Relatives later = families.outlasting(row); !later.empty())
+    text += wrap(relatives_text(later, "after this bug has gone"), "  mind:     ", margin);
+  return text;
+}
+
 }  // namespace
 
 std::string symptom_text(const Symptom& symptom) {
@@ -135,7 +147,8 @@ std::string variants_text(const Case& owner) {
   return printable(text);
 }
 
-std::string case_text(const Case& owner) {
+std::string case_text(const Subject& row, const Families& families) {
+  const Case& owner = *row.owner;
   Strings measured;
   for (const Version& version : owner.reproducer.measured) measured.push_back(version.str());
   std::string text = fmt::format("{}: {}\n  kind:     {}\n  folder:   {}\n", owner.name,
@@ -145,6 +158,7 @@ std::string case_text(const Case& owner) {
     text += wrap(name_of(*owner.reproducer.impact), "  impact:   ", margin);
   if (!owner.reproducer.tags.empty())
     text += wrap(join(owner.reproducer.tags, ", "), "  tags:     ", margin);
+  text += family_text(row, families);
   if (!owner.reported.empty()) text += wrap(owner.reported, "  reported: ", margin);
   if (!owner.blame.empty()) text += wrap(join(owner.blame, ", "), "  blame:    ", margin);
   if (!measured.empty()) text += wrap(join(measured, " "), "  measured: ", margin);

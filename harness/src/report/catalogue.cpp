@@ -64,7 +64,7 @@ Json catalogue_measurements(const Overview& overview, const std::string& name) {
   return builds;
 }
 
-Json catalogue_row(const Overview& overview, const Subject& row) {
+Json catalogue_row(const Overview& overview, const Subject& row, const Families& families) {
   const Case& owner = *row.owner;
   const Variant& variant = *row.variant;
   Json entry{{"name", row.name()},
@@ -75,6 +75,8 @@ Json catalogue_row(const Overview& overview, const Subject& row) {
              {"kind", owner.kind},
              {"impact", variant.impact},
              {"tags", variant.tags},
+             {"family", text_or_null(owner.family)},
+             {"relatives", families.outlasting(row)},
              {"libraries", libraries_of(row)},
              {"gpu", variant.run.gpu},
              {"needs_arch", owner.needs_arch},
@@ -94,14 +96,16 @@ Json catalogue_row(const Overview& overview, const Subject& row) {
 
 }  // namespace
 
-std::string catalogue_json(const Overview& overview, const Subjects& rows) {
+std::string catalogue_json(const Overview& overview, const Subjects& rows,
+                           const Families& families) {
   Strings builds;
   for (const Grid::Column& column : overview.grid().columns) {
     const Version& nvcc = column.version.nvcc;
     add_once(builds, to_text({{"nvcc", nvcc}, {"releases", releases_with(nvcc)}}));
   }
   Strings entries;
-  for (const Subject& row : rows) entries.push_back(to_text(catalogue_row(overview, row)));
+  for (const Subject& row : rows)
+    entries.push_back(to_text(catalogue_row(overview, row, families)));
   // An entry to a line, so that a diff shows which have changed.
   return fmt::format("{{\"format\":{},\n\"builds\":[\n{}\n],\n\"rows\":[\n{}\n]}}\n",
                      catalogue_format, join(builds, ",\n"), join(entries, ",\n"));

@@ -35,6 +35,7 @@ std::string guard_remarks(const Guard& guard) {
   parts.push_back(guard.detail);
   if (guard.cited_case)
     parts.push_back(fmt::format("it cites {}: {}", *guard.cited_case, guard.case_detail));
+  parts.push_back(relatives_text(guard.relatives, "in supported releases without that bug"));
   std::erase(parts, "");
   return join(parts, "; ");
 }
@@ -77,6 +78,7 @@ std::string guards_json(const GuardReport& report) {
                       {"guard", guard.text},
                       {"holds_for", guard.holds_for},
                       {"case", guard.cited_case},
+                      {"relatives", guard.relatives},
                       {"status", guard.status},
                       {"version_is_moot", guard.version_is_moot},
                       {"detail", join(details, "; ")},

@@ -4,15 +4,18 @@
 
 namespace curepro {
 
-std::string junit_xml(const Records& records, const Overview& overview, const FailPolicy& policy) {
+std::string junit_xml(const Records& records, const Overview& overview, const FailPolicy& policy,
+                      const Families& families) {
   std::string cells;
   size_t failures = 0;
   size_t skipped = 0;
   for (const Grid::Row& row : overview.grid().rows) {
     for (const Record* record : row.cells) {
       if (record == nullptr) continue;
+      const std::string relatives = relatives_text(*record, families);
       const std::string message =
-          xml_text(fmt::format("{}: {}", name_of(record->verdict), seen_text(*record)));
+          xml_text(fmt::format("{}: {}{}{}", name_of(record->verdict), seen_text(*record),
+                               relatives.empty() ? "" : "; but ", relatives));
       cells += fmt::format(R"(  <testcase classname="{}" name="{}/{}" time="{:.3f}">)",
                            xml_text(record->case_name), xml_text(row.label()),
                            xml_text(record->toolchain), record->seconds);

@@ -67,6 +67,7 @@ Json page_case(const Case& owner) {
     files[name] = has(file.content, '\0') ? "(binary)" : printable(shorten(file.content, 50'000));
   return {{"title", printable(owner.title)},
           {"kind", owner.kind},
+          {"family", owner.family},
           {"readme", printable(owner.readme)},
           {"links", owner.links},
           {"reported", printable(owner.reported)},
@@ -99,6 +100,19 @@ Json page_changes(const Overview& overview, const Grid::Row& row) {
                        {"column", change.column},
                        {"also", printable(join(change.also_differs, "; "))}});
   return changes;
+}
+
+/// For each column, the place of the text about the relatives that are there.
+Json page_relatives(const Grid& grid, const Grid::Row& row, const Families& families,
+                    TextTable& texts) {
+  Json places = Json::array();
+  for (size_t i = 0; i < row.cells.size(); ++i) {
+    const Record* record = row.cells[i];
+    Setup setup{.toolchain = grid.columns[i].toolchain, .version = grid.columns[i].version};
+    if (record != nullptr && is_measurement(record->verdict)) setup = *record;
+    places.push_back(texts.add(relatives_text(families.still_there(row.subject, setup))));
+  }
+  return places;
 }
 
 Json page_row(const Overview& overview, const Grid::Row& row, TextTable& texts) {
@@ -147,7 +161,7 @@ Json page_row(const Overview& overview, const Grid::Row& row, TextTable& texts) 
 
 }  // namespace
 
-std::string html_page(const Overview& overview) {
+std::string html_page(const Overview& overview, const Families& families) {
   Json data{{"columns", Json::array()}, {"rows", Json::array()}, {"cases", Json::object()}};
   for (const Grid::Column& column : overview.grid().columns) {
     data["columns"].push_back({{"nvcc", column.version.nvcc},
@@ -158,6 +172,8 @@ std::string html_page(const Overview& overview) {
   for (const Grid::Row& row : overview.grid().rows) {
     data["rows"].push_back(page_row(overview, row, texts));
     const Subject* subject = overview.subject(row.subject);
+    if (subject != nullptr && !subject->owner->family.empty())
+      data["rows"].back()["relatives"] = page_relatives(overview.grid(), row, families, texts);
     if (subject != nullptr && !data["cases"].contains(subject->owner->name))
       data["cases"][subject->owner->name] = page_case(*subject->owner);
   }

@@ -115,6 +115,8 @@ std::string project_text(const ProjectChanges& changes, const Subjects& known) {
         text += wrap(workaround, "  fix:    ", "          ");
       explained.push_back(name);
     }
+    if (!group.relatives.empty())
+      text += wrap(relatives_text(group.relatives), "  but:    ", "          ");
     for (const std::string& name : group.possible_cases)
       text +=
           fmt::format("  maybe:  {0} (other causes fail alike; see `curepro show {0}`)\n", name);
@@ -140,6 +142,8 @@ std::string project_markdown(const ProjectChanges& changes, const Subjects& know
     for (const std::string& name : group.cases)
       text += fmt::format("\nThis fits the known case {}. {}\n", markdown_text(name),
                           markdown_text(workaround_of(known, name)));
+    if (!group.relatives.empty())
+      text += fmt::format("\nBut {}.\n", markdown_text(relatives_text(group.relatives)));
     for (const std::string& name : group.possible_cases)
       text += fmt::format("\nThis may be the known case {}, though other causes fail alike.\n",
                           markdown_text(name));
@@ -170,6 +174,7 @@ std::string project_json(const ProjectChanges& changes) {
                       {"also", group.also},
                       {"cases", group.cases},
                       {"possible_cases", group.possible_cases},
+                      {"relatives", group.relatives},
                       {"bisect", group.bisect_command},
                       {"accepted", group.accepted}}) +
              '\n';

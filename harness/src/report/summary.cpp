@@ -5,7 +5,7 @@
 namespace curepro {
 
 std::string matrix_markdown(const Records& records, const Overview& overview,
-                            const FailPolicy& policy) {
+                            const FailPolicy& policy, const Families& families) {
   const Grid& grid = overview.grid();
   std::vector<Strings> rows{{"case"}};
   for (const Grid::Column& column : grid.columns)
@@ -26,6 +26,8 @@ std::string matrix_markdown(const Records& records, const Overview& overview,
     failing += fmt::format("- **{}**: {}. Expected {}; seen {}\n", name_of(record.verdict),
                            markdown_text(cell_title(record)), markdown_text(expected_text(record)),
                            markdown_text(seen_text(record)));
+    if (const std::string relatives = relatives_text(record, families); !relatives.empty())
+      failing += "  - But " + markdown_text(relatives) + '\n';
   }
   return fmt::format(
       "## curepro: {} of {} failing\n\n{}{}{}\nB reproduced, . clean, R regressed, F fixed, D "

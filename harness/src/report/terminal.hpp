@@ -1,6 +1,7 @@
 #pragma once
 
 #include "judge/judge.hpp"
+#include "results/families.hpp"
 
 namespace curepro {
 
@@ -14,7 +15,15 @@ std::string matrix_text(const Records& records, const FailPolicy& policy, Colour
 using RepeatCommand = std::function<std::string(const Record&)>;
 /// Each unexpected cell with what was expected and seen, each skip's reason, and the totals.
 std::string findings_text(const Records& records, const FailPolicy& policy,
-                          const RepeatCommand& repeat);
+                          const RepeatCommand& repeat, const Families& families = {});
+/// Whether the record lacks a bug that its case expects.
+inline bool lacks_expected_bug(const Record& record) {
+  return record.bug_expected && shows_correct(record.verdict);
+}
+/// Of such a record, the relatives that are still there; else empty.
+inline std::string relatives_text(const Record& record, const Families& families) {
+  return lacks_expected_bug(record) ? relatives_text(families.beside(record)) : "";
+}
 
 /// The commands and output of every trial in a record.
 std::string observations_text(const Record& record);

@@ -12,13 +12,16 @@ bool is_unexpected(const Record& record, const FailPolicy& policy) {
          record.verdict == Verdict::inconclusive;
 }
 
-std::string unexpected_text(const Record& record, const RepeatCommand& repeat) {
+std::string unexpected_text(const Record& record, const RepeatCommand& repeat,
+                            const Families& families) {
   constexpr std::string_view margin = "            ";
+  const std::string relatives = relatives_text(record, families);
   return wrap(fmt::format("{}{}: {}", name_of(record.verdict),
                           record.surprise ? ", not as predicted" : "", cell_title(record)),
               "\n", "  ") +
          wrap(expected_text(record), "  expected: ", margin) +
          wrap(seen_text(record), "  seen:     ", margin) +
+         (relatives.empty() ? "" : wrap(relatives, "  but:      ", margin)) +
          fmt::format("  repeat:   {}\n", repeat(record));
 }
 
@@ -97,11 +100,11 @@ std::string seen_text(const Record& record) {
 }
 
 std::string findings_text(const Records& records, const FailPolicy& policy,
-                          const RepeatCommand& repeat) {
+                          const RepeatCommand& repeat, const Families& families) {
   std::string text;
   for (const Record& record : records) {
     if (is_unexpected(record, policy)) {
-      text += unexpected_text(record, repeat);
+      text += unexpected_text(record, repeat, families);
     } else if (is_intermittent(record)) {
       text += wrap(cell_title(record) + ": " + seen_text(record), "\nintermittent: ", "  ");
     }

@@ -40,12 +40,18 @@ std::string change_name(const BugChange& change) {
   return change.row.name() + (change.setup.empty() ? "" : " (" + change.setup + ")");
 }
 
+std::string relatives_line(const BugChange& change) {
+  return change.relatives.empty() ? ""
+                                  : wrap(relatives_text(change.relatives), "      but ", "      ");
+}
+
 std::string titled_lines(const BugChanges& changes) {
   std::string text;
   for (const BugChange& change : changes) {
     const std::optional<Impact>& impact = change.row.variant->impact;
     text += wrap(change_name(change) + change_note(change), "  ", "      ") +
-            wrap((impact ? name_of(*impact) + ": " : "") + change.row.title(), "      ", "      ");
+            wrap((impact ? name_of(*impact) + ": " : "") + change.row.title(), "      ", "      ") +
+            relatives_line(change);
   }
   return text;
 }
@@ -73,7 +79,8 @@ std::string workarounds_text(const BugChanges& changes) {
   std::string keep;
   for (const BugChange& change : changes) {
     if (!change.droppable.empty())
-      drop += fmt::format("  {}: {}\n", change.row.name(), join(change.droppable, ", "));
+      drop += fmt::format("  {}: {}\n", change.row.name(), join(change.droppable, ", ")) +
+              relatives_line(change);
     if (!change.why_keep.empty())
       keep += wrap(change.row.name() + ": " + change.why_keep, "  ", "      ");
   }
@@ -119,6 +126,7 @@ std::string upgrade_json(const BugChanges& changes) {
                       {"to_basis", basis_word(change.to)},
                       {"also_differs", change.also_differs},
                       {"drop_workarounds", change.droppable},
+                      {"relatives", change.relatives},
                       {"accepted", change.accepted}}) +
              '\n';
   }

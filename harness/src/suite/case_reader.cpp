@@ -64,6 +64,14 @@ std::string parse_tag(const std::string& text) {
   return text;
 }
 
+std::string parse_family(const std::string& text) {
+  static const Pattern shape(R"(\A[a-z0-9][a-z0-9-]{0,39}\z)");
+  if (!shape.found_in(text))
+    throw Error(R"("{}" is no name for a family: one has up to 40 small letters, digits and -)",
+                text);
+  return text;
+}
+
 void read_description(const Table& table, Variant& variant) {
   for (const char* key : {"title", "impact", "tags"}) {
     if (variant.is_control() && table.has(key)) table.fail(key, "only a sibling has this");
@@ -136,9 +144,9 @@ CasePtr parse_case(const fs::path& folder, const std::string& toml, Files files,
   check_case_format(document);
   const Table top(
       document, "",
-      {"format", "title",    "kind",          "impact",          "tags",       "links", "reported",
-       "blame",  "measured", "measured_arch", "measured_kokkos", "needs_arch", "build", "run",
-       "needs",  "symptom",  "correct",       "variant",         "skip",       "detect"});
+      {"format", "title",    "kind",          "impact",          "tags",       "links",  "reported",
+       "blame",  "measured", "measured_arch", "measured_kokkos", "needs_arch", "build",  "run",
+       "needs",  "symptom",  "correct",       "variant",         "skip",       "detect", "family"});
   Case result{.name = folder.filename(),
               .folder = folder,
               .title = folder.filename(),
@@ -149,6 +157,7 @@ CasePtr parse_case(const fs::path& folder, const std::string& toml, Files files,
   top.read("kind", result.kind, parse_name<Kind>);
   top.read("impact", result.reproducer.impact, parse_name<Impact>);
   top.read_list("tags", result.reproducer.tags, parse_tag);
+  top.read("family", result.family, parse_family);
   top.read("links", result.links);
   top.read("reported", result.reported);
   top.read_list("blame", result.blame, one_of(part_names()));

@@ -162,7 +162,7 @@ void CaseEditor::set(const Variant& subject, const Symptom* symptom, const std::
     const auto anchor = heading_of(
         *table, symptom != nullptr ? Strings{"step"}
                                    : Strings{"format", "role", "title", "kind", "impact", "tags",
-                                             "links", "reported", "blame", "measured"});
+                                             "family", "links", "reported", "blame", "measured"});
     const size_t key_start = offset_of(text, anchor->first.source().begin);
     const size_t value_end = offset_of(text, anchor->second.source().end);
     const size_t start = std::max(line_start(text, key_start), offset_of(text, {1, 1}));

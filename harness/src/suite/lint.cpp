@@ -139,4 +139,20 @@ std::vector<Remark> lint_case(const Case& owner) {
   return remarks;
 }
 
+std::vector<Remark> lint_family(const Case& owner, const Subjects& known) {
+  Strings others;
+  for (const Subject& row : known) {
+    if (row.owner->name != owner.name && !row.owner->family.empty())
+      add_once(others, row.owner->family);
+  }
+  if (owner.family.empty() || others.empty() || has(others, owner.family)) return {};
+  const std::string meant = nearest(owner.family, others);
+  if (edit_distance(owner.family, meant) > 2) return {};
+  const Strings lines = lines_of(owner.toml);
+  const auto line =
+      std::ranges::find_if(lines, [](auto& text) { return trim(text).starts_with("family"); });
+  return {{Severity::warning, line == lines.end() ? 1 : static_cast<int>(line - lines.begin()) + 1,
+           fmt::format("no other case has the family {}; did you mean {}?", owner.family, meant)}};
+}
+
 }  // namespace curepro

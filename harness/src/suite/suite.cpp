@@ -165,6 +165,39 @@ Subjects known_subjects() {
   }
 }
 
+Subjects with_suite(Subjects chosen) {
+  Subjects suite;
+  try {
+    suite = select_leniently({}).subjects;
+  } catch (const Error&) {
+    // A pack has no suite beside it.
+  }
+  // The user's own copy of a case stands for the suite's.
+  std::map<std::string, CasePtr> own;
+  for (const Subject& row : chosen) own.emplace(row.owner->name, row.owner);
+  std::erase_if(suite, [&](const Subject& row) { return own.contains(row.owner->name); });
+  const Subjects named = chosen;
+  for (const auto& [name, owner] : own) {
+    for (const Subject& row : subjects_of(owner)) {
+      if (!any_of(named, [&](auto& one) { return one.name() == row.name(); }))
+        chosen.push_back(row);
+    }
+  }
+  append(chosen, suite);
+  return chosen;
+}
+
+Subjects with_relatives(Subjects chosen) {
+  Strings families;
+  for (const Subject& row : chosen) {
+    if (!row.owner->family.empty()) add_once(families, row.owner->family);
+  }
+  if (families.empty()) return {};
+  Subjects rows = with_suite(std::move(chosen));
+  std::erase_if(rows, [&](const Subject& row) { return !has(families, row.owner->family); });
+  return rows;
+}
+
 Strings rows_named(const Strings& accepted, const Subjects& subjects) {
   Strings names;
   Strings rows;

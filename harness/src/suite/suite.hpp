@@ -36,6 +36,11 @@ Subject select_one(const std::string& request);
 
 /// The rows of the suite, to name known bugs with; none if there is no suite.
 Subjects known_subjects();
+/// All rows, of `chosen` and of the suite, in the families that `chosen` have. The suite is read
+/// only if they have any.
+Subjects with_relatives(Subjects chosen);
+/// `chosen`, their siblings, and the rows of every other case of the suite that can be read.
+Subjects with_suite(Subjects chosen);
 
 /// The rows that --accept names; a case stands for its siblings too. Throws Error for a name that
 /// fits nothing, since it would accept nothing and go unnoticed.

@@ -21,6 +21,7 @@ Strings lines_of(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
 std::string indent(std::string_view text, std::string_view prefix);
 std::string last_lines(std::string_view text, size_t count);
+size_t edit_distance(std::string_view left, std::string_view right);
 /// The candidate with the smallest edit distance from `word`; empty if there is none.
 std::string nearest(std::string_view word, const Strings& candidates);
 /// Valid UTF-8 with no control characters but newline and tab: safe on a terminal and in XML.

@@ -156,3 +156,8 @@ def test_a_figure_is_plotted_over_the_releases(page):
     page.locator("#matrix td").nth(6).click()
     assert page.locator(".plot tr:has(.bug) th").all_inner_texts() == ["12.9.41", "12.9.86"]
     assert page.locator(".plot .within").count() > 10
+
+
+def test_a_fix_is_told_with_the_relatives_that_stay(page):
+    page.goto(page.url.split("#")[0] + "#case=gpu-abs-lost-in-clamp")
+    expect(page.locator("#details")).to_contain_text("But relatives are still there: gpu-")

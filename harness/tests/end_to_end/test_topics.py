@@ -73,3 +73,12 @@ def test_a_long_run_is_announced_and_what_needs_a_missing_gpu_comes_last(suite):
     ran = suite.curepro("run", "-j1", "-o", "r.jsonl")
     assert "5 cells to do: about 10 min" in ran.stderr
     assert '"case":"a-gpu"' in (suite.folder / "r.jsonl").read_text().splitlines()[-1]
+
+
+def test_one_chosen_case_is_told_with_its_relatives_from_the_suite(user):
+    case, relative = "gpu-abs-lost-in-clamp", "gpu-mixed-sign-min-max"
+    wanted = {"case": relative, "basis": "measured"}
+    assert wanted in user.json("list", case)[0]["relatives"]
+    assert "a relative is still there later" in user.curepro("list", case).stdout
+    assert f"relative: {relative}" in user.curepro("show", case).stdout
+    assert wanted in user.json("upgrade", "12.4", "12.9", case)[0]["relatives"]

@@ -35,6 +35,8 @@ function readCell(row, column) {
 const caseOf = (row) => (Object.hasOwn(data.cases, row.case) ? data.cases[row.case] : null);
 const titleOf = (row) => row.apart || caseOf(row)?.title || "";
 const columnName = (column) => `CUDA ${data.columns[column].releases.join("/")} (nvcc ${data.columns[column].nvcc})`;
+// What is left of the row's family in a column; empty if nothing is.
+const relativesIn = (row, column) => (row.relatives ? data.texts[row.relatives[column]] : "");
 
 // Where more than CUDA differs between two columns' measurements, a change need not be CUDA's.
 function alsoDiffers(row, from, to) {
@@ -55,7 +57,8 @@ function historyOf(row) {
     const also = after < 0 ? "" : alsoDiffers(row, last.column, measured[after].column);
     const end = after < 0 ? "No later release is measured to fix it."
       : also ? `Gone with ${columnName(measured[after].column)}, where also ${also}.` : `Fixed by ${columnName(measured[after].column)}.`;
-    sentences.push(`Has the bug ${span}. ${end}`);
+    const relatives = after < 0 ? "" : relativesIn(row, measured[after].column);
+    sentences.push(`Has the bug ${span}. ${end}${relatives && ` But ${relatives}.`}`);
   });
   return sentences.length ? sentences : ["No measurement here shows the bug."];
 }
@@ -73,7 +76,7 @@ function cellDetails(row, column) {
     element("h3", {}, `${columnName(column)} ${cell.meaning}`),
     cell.source === STALE ? element("p", {}, "The case has changed since this was measured.") : null,
     facts([["Verdict", cell.verdict], ["Expected", expected], ["Seen", cell.seen], ["Runs with the symptom", cell.runs],
-           ["Toolchain", cell.setup], ["Date", cell.day]]),
+           ["But", cell.bug === false && relativesIn(row, column)], ["Toolchain", cell.setup], ["Date", cell.day]]),
     cell.steps ? element("pre", { tabIndex: 0 }, cell.steps) : null,
   ];
 }
@@ -86,7 +89,7 @@ function caseDetails(row) {
     about.links.filter((address) => !about.readme.includes(address)).map((address) => element("p", {}, link(address))),
     element("h3", {}, "The case"),
     facts([["Impact", IMPACTS[row.impact]], ["Kind", about.kind], ["Tags", row.tags.join(", ")], ["Blamed on", about.blame.join(" and ")],
-           ["Range", row.affects], ["The report says", about.reported], ["Tested workarounds", row.workarounds?.join("; ")]]),
+           ["Family", about.family], ["Range", row.affects], ["The report says", about.reported], ["Tested workarounds", row.workarounds?.join("; ")]]),
     folded("Commands", about.commands),
     Object.entries(about.files).map(([name, text]) => folded(name, text)),
   ];

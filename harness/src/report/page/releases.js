@@ -16,8 +16,9 @@ const changesIn = (column, turn) =>
 
 function releaseDetails(column) {
   const before = measuredColumns().findLast((other) => other < column);
-  const item = ({ row, since, also }) => {
-    const entry = rowItem(row, column, since === before ? "" : `last measured on ${data.columns[since].nvcc}`, also);
+  const item = ({ row, turn, since, also }) => {
+    const entry = rowItem(row, column, since === before ? "" : `last measured on ${data.columns[since].nvcc}`, also,
+                          turn === "fixes" && relativesIn(row, column));
     entry.append(element("div", {}, titleOf(row)));
     return entry;
   };
@@ -46,7 +47,7 @@ function drawUpgrade() {
     const [before, after] = [readCell(row, from), readCell(row, to)];
     const group = after.bug === null ? "Cannot be told" : after.bug ? (before.bug ? "Keeps" : "Brings") : before.bug ? "Fixes" : null;
     const measured = (before.source === MEASURED && after.source === MEASURED) || after.bug === null;
-    groups[group]?.push(rowItem(row, to, measured ? "" : "only expected", alsoDiffers(row, from, to)));
+    groups[group]?.push(rowItem(row, to, measured ? "" : "only expected", alsoDiffers(row, from, to), group === "Fixes" && relativesIn(row, to)));
   }
   const lists = Object.entries(groups).filter(([name, items]) => items.length || name !== "Cannot be told");
   byId("upgrade").replaceChildren(...lists.map(([name, items]) =>

@@ -1,6 +1,7 @@
 #include "workflow/audit/findings.hpp"
 
 #include "judge/detectors.hpp"
+#include "results/families.hpp"
 #include "suite/topics.hpp"
 
 namespace curepro {
@@ -35,6 +36,7 @@ void AuditFindings::add(const Subject& row, const Sighting& sighting) {
 }
 
 std::vector<AuditFinding> AuditFindings::sorted(const Subjects& known) && {
+  const Families families(known);
   std::vector<AuditFinding> findings;
   for (const Subject& row : known) {
     const auto node = by_row_.extract(row.variant);
@@ -42,6 +44,8 @@ std::vector<AuditFinding> AuditFindings::sorted(const Subjects& known) && {
     AuditFinding& finding = findings.emplace_back(std::move(node.mapped().finding));
     finding.cuda = join(toolkit_names(node.mapped().toolkits), ", ");
     finding.fix = fix_after(row, node.mapped().toolkits);
+    if (finding.fix)
+      finding.relatives = families.still_there(*row.owner, Setup{.version = finding.fix->version});
   }
   std::ranges::stable_sort(findings, {}, [](const AuditFinding& found) {
     return std::tuple(found.level == Level::possible, found.files.empty(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "judge/first_fix.hpp"
+#include "model/relative.hpp"
 #include "util/coverage.hpp"
 
 namespace curepro {
@@ -21,6 +22,7 @@ struct AuditFinding {
   std::string cuda;    ///< empty if that is not known
   std::optional<FirstFix> fix;
   bool accepted = false;
+  Relatives relatives;  ///< those that the release of `fix` still has
 };
 
 /// One file that has to do with CUDA, or may have. The source of each entry of a compile database

@@ -91,6 +91,14 @@ Bisection bisect(Context& context, Prober& prober, const BisectOptions& options)
   return {history, transitions_in(history)};
 }
 
+void find_relatives(Bisection& result, const Case& owner, const Families& families) {
+  for (Transition& transition : result.transitions) {
+    const Stop& to = result.history[transition.to];
+    if (to.evidence->finding == Finding::correct)
+      transition.relatives = families.still_there(owner, to.evidence->setup);
+  }
+}
+
 Coverage coverage_of(const Bisection& result) {
   const History& history = result.history;
   const auto judged = std::ranges::count_if(history, &Stop::judged);

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "model/relative.hpp"
 #include "util/coverage.hpp"
 #include "util/names.hpp"
 
@@ -27,6 +28,7 @@ struct Guard {
   std::string case_detail;
   bool misses_bug = false;  ///< the cited bug is in a supported release where it is off
   bool accepted = false;
+  Relatives relatives;  ///< of the cited bug, in supported releases that no longer have that
 
   void make_unknown(std::string why) {
     status = GuardStatus::unknown;

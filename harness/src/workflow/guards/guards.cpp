@@ -1,5 +1,6 @@
 #include "workflow/guards/guards.hpp"
 
+#include "results/families.hpp"
 #include "source/branches.hpp"
 #include "source/cmake_condition.hpp"
 #include "util/interrupt.hpp"
@@ -15,6 +16,7 @@ struct GuardRules {
   const Range& range;
   Moments supported;
   Citations citations;
+  Families families;
 };
 
 /// Whether a supported series before the first known one gives the test another answer than that.
@@ -102,8 +104,10 @@ class FileScanner {
         guard.make_unknown("it matters to a supported release that is older than any known one");
       if (guard.status == GuardStatus::never && is_refusal(index + 1))
         guard.detail = "it refuses releases that you do not support, so you may want to keep it";
-      if (const Subject* row = rules_.citations.cited_in(comments_around(line)))
+      if (const Subject* row = rules_.citations.cited_in(comments_around(line))) {
         compare_with_case(version_part(test), *row, rules_.range, guard);
+        guard.relatives = rules_.families.outlasting(*row, rules_.range);
+      }
     }
     guards_.push_back(std::move(guard));
     return !lacks_macro && !may_be_other_cccl && condition.doubt.empty();
@@ -196,7 +200,7 @@ class FileScanner {
 GuardReport find_guards(const Paths& paths, const Range& supported, const Subjects& known) {
   if (!any_of(timeline(), [&](auto& one) { return !one.is_future && one.may_be_in(supported); }))
     throw Error("--cuda: no known release is in the range {}", supported.str());
-  const GuardRules rules{supported, moments_in(supported), Citations(known)};
+  const GuardRules rules{supported, moments_in(supported), Citations(known), Families(known)};
   ProjectSources project(paths);
   GuardReport report{.guards = project.unread()};
   for (const ProjectFile& file : project.files()) {

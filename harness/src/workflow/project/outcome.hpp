@@ -2,6 +2,7 @@
 
 #include "model/diagnostic.hpp"
 #include "model/figures.hpp"
+#include "model/relative.hpp"
 #include "model/shift.hpp"
 
 namespace curepro {
@@ -43,6 +44,7 @@ struct FailureGroup {
   Strings possible_cases;  ///< other causes fail alike
   std::string bisect_command;
   bool accepted = false;
+  Relatives relatives;  ///< of the `cases` of a failure that goes: those that are there afterwards
 };
 
 struct ProjectChanges {

@@ -193,4 +193,14 @@ std::vector<FileOutcome> compare_entries(Context& context,
   return std::move(run).outcomes();
 }
 
+void find_relatives(ProjectChanges& changes, const Families& families, const CudaVersion& after) {
+  for (FailureGroup& group : changes.groups) {
+    if (group.shift != Shift::goes) continue;
+    for (const std::string& name : group.cases) {
+      for (const Relative& relative : families.still_there(name, {.version = after}))
+        add_once(group.relatives, relative);
+    }
+  }
+}
+
 }  // namespace curepro

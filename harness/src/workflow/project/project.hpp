@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/compile_commands.hpp"
+#include "results/families.hpp"
 #include "util/coverage.hpp"
 #include "workflow/engine/cell_request.hpp"
 #include "workflow/project/outcome.hpp"
@@ -18,5 +19,8 @@ std::vector<FileOutcome> compare_entries(Context& context,
 
 /// A file that fails before the upgrade and builds after it passes.
 Coverage coverage_of(const ProjectChanges& changes);
+
+/// Gives each known failure that goes the relatives that the new toolkit still has.
+void find_relatives(ProjectChanges& changes, const Families& families, const CudaVersion& after);
 
 }  // namespace curepro

@@ -2,6 +2,7 @@
 
 #include "model/case.hpp"
 #include "model/history.hpp"
+#include "model/relative.hpp"
 #include "model/shift.hpp"
 
 namespace curepro {
@@ -29,6 +30,7 @@ struct BugChange : SetupChange {
   Strings droppable;         ///< workarounds that are measured to be needless afterwards
   std::string why_keep;      ///< for a bug that goes and has none
   bool accepted = false;
+  Relatives relatives;  ///< of a bug that goes: those that are there afterwards
 
   /// A bug comes, or the row was tried afterwards and ended in neither its bug nor success.
   bool fails() const { return shift == Shift::comes || (shift == Shift::unknown && to.measured); }

@@ -72,6 +72,20 @@ BugChange compare_cell(const Axes& axes, const RowEvidence& evidence, const Cell
   return worst;
 }
 
+/// By the evidence that the relative's own line would go by.
+Presence presence_afterwards(const RowEvidence& evidence, const Subject& relative, CellEnds ends) {
+  for (CellRequest* end : {&ends.from, &ends.to}) {
+    end->subject = relative;
+    if (!relative.variant->needs.kokkos) end->kokkos.clear();
+  }
+  Presence most = Presence::none;
+  for (const SetupChange& change : changes_of_cell(evidence, ends)) {
+    if (change.to.finding == Finding::bug)
+      most = std::max(most, change.to.measured ? Presence::measured : Presence::expected);
+  }
+  return most;
+}
+
 }  // namespace
 
 ToolkitPtr upgrade_end(const std::string& text, MissingToolkit missing, LocalMachine& machine) {
@@ -96,12 +110,17 @@ ToolkitPtr upgrade_end(const std::string& text, MissingToolkit missing, LocalMac
 }
 
 BugChanges compare_toolkits(Context& context, const Axes& axes, UpgradeRecords records,
-                            const Strings& accepted) {
+                            const Strings& accepted, const Families& families) {
   auto by_row = split_by_row(std::move(records));
+  std::map<std::string, RowEvidence> by_name;
+  const auto evidence_about = [&](const Subject& row) -> const RowEvidence& {
+    return by_name.try_emplace(row.name(), context, row, std::move(by_row[row.name()]))
+        .first->second;
+  };
   std::map<std::string, std::string> unfixed;
   BugChanges changes;
   for (const Subject& row : axes.subjects) {
-    const RowEvidence evidence(context, row, std::move(by_row[row.name()]));
+    const RowEvidence& evidence = evidence_about(row);
     const Axes of_row{{row},      {axes.toolkits.at(0)}, axes.hosts,
                       axes.archs, axes.overlay,          axes.kokkos};
     for (const CellRequest& cell : cross(of_row)) {
@@ -110,6 +129,10 @@ BugChanges compare_toolkits(Context& context, const Axes& axes, UpgradeRecords r
       BugChange& change = changes.emplace_back(compare_cell(axes, evidence, ends));
       change.accepted = (change.fails() || !change.left_out.empty()) && has(accepted, row.name());
       if (std::string& why = unfixed[row.name()]; why.empty()) why = unfixed_setup(evidence, ends);
+      if (change.shift != Shift::goes) continue;
+      change.relatives = families.still_there(*row.owner, [&](const Subject& relative) {
+        return presence_afterwards(evidence_about(relative), relative, ends);
+      });
     }
   }
   judge_workarounds(axes.toolkits[0]->version, unfixed, changes);
