@@ -5,8 +5,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 curepro=$root/build/curepro
 local_prefix=$root/build/deps
-# Larger batches take less CPU time in all, which is what limits the tests on few cores.
-test_batches=(-DCUREPRO_UNITY_BATCH=70)
+# One batch takes the least CPU time in all, which is what limits the tests on few cores.
+test_batches=(-DCUREPRO_UNITY_BATCH=0)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -23,6 +23,9 @@ agreed() {
   read -r -p "Go ahead? [Y/n] " answer || return 1
   [[ $answer != [nN]* ]]
 }
+
+# Runs a command whose compilers take their heap in huge pages, and so meet far fewer page faults.
+with_huge_pages() { GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864 "$@"; }
 
 has_program() { type -P "$1" >/dev/null; }
 
