@@ -12,6 +12,8 @@ ROOT = Path(__file__).resolve().parents[3]
 CUREPRO = Path(os.environ.get("CUREPRO_PROGRAM", ROOT / "build/curepro"))
 SHARED_HOME = Path(os.environ["CUREPRO_HOME"])
 DOWNLOADS = {"CUREPRO_PROVIDERS": "conda,pip"}
+# Halves the time of a small .cu file, most of which goes into the standard headers.
+QUICK = "-std=c++11"
 
 
 def toolkit_root(build):

@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from support import CUREPRO, ROOT, script, toolkit_root, wait_for
+from support import CUREPRO, QUICK, ROOT, script, toolkit_root, wait_for
 
 pytestmark = pytest.mark.usefixtures("shared_builds")
 
@@ -155,7 +155,7 @@ def test_a_mix_that_fails_in_its_own_way_is_not_blamed(user):
     # The newer cicc writes PTX that the older ptxas refuses, which is not the project's bug.
     source = "#include <thrust/version.h>\nstatic_assert(THRUST_VERSION < 200200);\n"
     (user.folder / "k.cu").write_text(source + "__global__ void k() {}\n")
-    rows = user.json("bisect", "--installed", "--blame", "--", "nvcc", "-cubin", "k.cu")
+    rows = user.json("bisect", "--installed", "--blame", "--", "nvcc", QUICK, "-cubin", "k.cu")
     assert changes(rows) == [("12.1.105", "12.2.140", "bug", ["cccl"])]
 
 

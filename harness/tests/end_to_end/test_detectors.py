@@ -39,6 +39,7 @@ def test_symbols_and_checks_fire_on_their_own_case_alone(user, case):
     record = min(records, key=lambda row: (row["verdict"] != "reproduced", not row["observations"]))
     if record["host"].startswith("clang"):
         pytest.skip("its commands are for clang")
+    objects = {}
     for number, trial in enumerate(record["observations"]):
         is_own = trial["role"] == "reproducer"
         if (is_own and not detectors(case, "symbols", "check")) or trial[
@@ -54,9 +55,13 @@ def test_symbols_and_checks_fire_on_their_own_case_alone(user, case):
             flags = [
                 flag.replace(".curepro/kokkos-include", "/usr/include/trilinos") for flag in flags
             ]
-            compiler = toolkit_root(record["nvcc"]) / "bin/nvcc"
-            user.call(
-                compiler, *flags, "-c", source, "-o", out / f"{output}.o", cwd=ROOT / "cases" / case
-            )
+            command = (toolkit_root(record["nvcc"]) / "bin/nvcc", *flags, "-c", source)
+            made = out / f"{output}.o"
+            # A control often has a source that is compiled just as the reproducer's is.
+            if command in objects:
+                made.hardlink_to(objects[command])
+            else:
+                user.call(*command, "-o", made, cwd=ROOT / "cases" / case)
+                objects[command] = made
         seen = fired(user, case, out, "--cuda", record["nvcc"])
         assert (case in seen) if is_own else (seen == {}), (trial["variant"], seen)

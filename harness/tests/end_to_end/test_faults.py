@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import CUREPRO, ROOT, User, script, toolkit_root, wait_for
+from support import CUREPRO, QUICK, ROOT, User, script, toolkit_root, wait_for
 
 CICC = "cicc-source-in-ptx"
 
@@ -131,7 +131,7 @@ def test_a_header_changed_in_place_or_hidden_by_a_new_one(user):
 def test_a_header_of_one_pass_that_appears_or_changes(user, host, emit, seen_by):
     header = user.folder / "two words" / "pass.h"
     source = f'#{seen_by} __CUDA_ARCH__\n#include "{header}"\n#endif\n__global__ void k() {{}}\n'
-    toml = f"build = {{ sources = ['k.cu'], emit = '{emit}' }}"
+    toml = f"build = {{ sources = ['k.cu'], flags = '{QUICK}', emit = '{emit}' }}"
     cell = [user.add("12.1.105").case("passes", toml, k_cu=source), "--host", host]
     assert "pass.h" in user.cell(*cell, status=1)["reason"]
     header.parent.mkdir()

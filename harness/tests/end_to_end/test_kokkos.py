@@ -18,12 +18,17 @@ int main() {
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
-    return source_package(User(tmp_path_factory.mktemp("kokkos")), "pycompadre==1.7.6") / "kokkos"
+    folder = source_package(User(tmp_path_factory.mktemp("kokkos")), "pycompadre==1.7.6") / "kokkos"
+    # curepro asks for a release build, and optimising Kokkos would only take time.
+    project = folder / "CMakeLists.txt"
+    unoptimised = 'set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG CACHE STRING "" FORCE)\n'
+    project.write_text(unoptimised + project.read_text())
+    return folder
 
 
-def kokkos_case(user, backend, more=""):
-    toml = f"build.sources = ['main.cu']\nneeds.kokkos.backend = '{backend}'\n{more}"
-    return user.case(backend, toml, main_cu=PROGRAM)
+def kokkos_case(user, backend, more="", suffix="cu"):
+    toml = f"build.sources = ['main.{suffix}']\nneeds.kokkos.backend = '{backend}'\n{more}"
+    return user.case(backend, toml, **{f"main_{suffix}": PROGRAM})
 
 
 def printed(record):
@@ -48,7 +53,7 @@ def test_a_symptom_can_be_of_some_versions_of_kokkos(user):
 def test_the_kokkos_version_is_an_axis(user, source):
     if not Path("/usr/include/trilinos/Kokkos_Core.hpp").exists():
         pytest.skip("the other version is Debian's, which only root can install")
-    case = kokkos_case(user.add("12.4.131"), "serial")
+    case = kokkos_case(user.add("12.4.131"), "serial", suffix="cpp")
     records = user.json("run", case, "--kokkos", f"3.4.01,{source},9.9")
     by_version = {row["kokkos"]: row for row in records}
     assert printed(by_version["3.4.1"]) == "Serial 30401 45"

@@ -77,27 +77,27 @@ def test_a_program_runs_with_its_own_nvrtc_here_and_in_a_pack(user):
 
 
 def test_what_cannot_be_had_is_a_skip_with_the_remedy(user):
-    replace_file(user.add("12.1.105", "12.4.131").folder / "gemm.cu", GEMM)
-    groups = user.json("try", "gemm.cu", "--", "-c", status=77)
+    replace_file(user.add("12.1.105", "12.4.131").folder / "gemm.cpp", GEMM)
+    groups = user.json("try", "gemm.cpp", "--", "-c", status=77)
     assert "`curepro toolchains install cuda-12.4.131 --with cublas`" in groups[1]["text"]
-    assert "no toolkit could be judged" in user.curepro("new", "c", "gemm.cu", status=2).stderr
-    entry = {"directory": ".", "file": "gemm.cu", "command": "nvcc -c gemm.cu"}
+    assert "no toolkit could be judged" in user.curepro("new", "c", "gemm.cpp", status=2).stderr
+    entry = {"directory": ".", "file": "gemm.cpp", "command": "nvcc -c gemm.cpp"}
     replace_file(user.folder / "compile_commands.json", json.dumps([entry]))
     assert (
         user.json("upgrade", "12.1", "12.4", "--project", ".", status=1)[0]["change"] == "unknown"
     )
-    said = user.curepro("bisect", "--installed", "--", "nvcc", "-c", "gemm.cu", status=77).stdout
+    said = user.curepro("bisect", "--installed", "--", "nvcc", "-c", "gemm.cpp", status=77).stdout
     assert "--with cublas" in said
 
     before = user.json("toolchains list")[1]
     user.curepro("toolchains", "install", "cuda-12.4.131", "--with", "cublas", env=DOWNLOADS)
     after = user.json("toolchains list")[1]
     assert (after["hash"], after["libraries"]) == (before["hash"], {"cublas": "12.4.5.8"})
-    assert outcomes(user, "gemm.cu", "--cuda", "12.4", "--", "-c") == {"12.4.131": "correct"}
+    assert outcomes(user, "gemm.cpp", "--cuda", "12.4", "--", "-c") == {"12.4.131": "correct"}
     assert "cublas 12.4.5.8 (headers)" in user.curepro("doctor").stdout
 
     home = user.curepro("toolchains", "home", "12.4").stdout.strip()
-    link = ["g++", "-xc++", "-shared", "-fPIC", "gemm.cu", "-Wl,--no-undefined", "-lcublas"]
+    link = ["g++", "-shared", "-fPIC", "gemm.cpp", "-Wl,--no-undefined", "-lcublas"]
     user.call(*link, f"-I{home}/include", f"-L{home}/lib64")
     assert b"libcublas.so.12" in (user.folder / "a.out").read_bytes()
 

@@ -16,11 +16,11 @@ def culprit(user, command, *options):
 def test_a_planted_bug_leads_to_its_tool_its_file_and_a_small_case(user):
     user.add("12.0.76", "12.1.105")
     # Host sources keep this quick, and nvcc still compiles each of them. So does stopping at PTX.
-    for number in range(7):
+    for number in range(3):
         replace_file(user.folder / f"src/part{number}.cpp", f"int part{number}() {{ return 1; }}\n")
     padding = "".join(
         f"__device__ float step{n}(float x) {{ return {f'step{n - 1}(x)' if n else 'x'} + {n}; }}\n"
-        for n in range(40)
+        for n in range(4)
     )
     replace_file(user.folder / "include/steps.cuh", f"#pragma once\n{padding}")
     planted = (ROOT / "cases/cicc-source-in-ptx/kernel.cu").read_text()

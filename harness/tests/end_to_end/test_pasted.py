@@ -1,7 +1,7 @@
 """Lines as people paste them, through `try` and through the case that `new` writes."""
 
 import pytest
-from support import replace_file, toolkit_root
+from support import QUICK, replace_file, toolkit_root
 
 KERNEL = "__global__ void {}(int* out) {{ *out = 1; }}\n"
 
@@ -33,9 +33,9 @@ def test_a_shared_library_is_linked_and_never_run(user):
 
 
 def test_a_static_library_is_device_linked_and_the_host_compiler_links_the_program(user):
-    lines = """[1/5] nvcc -arch=sm_80 -dc twice.cu -o obj/twice.cu.o
+    lines = f"""[1/5] nvcc {QUICK} -arch=sm_80 -dc twice.cu -o obj/twice.cu.o
         [2/5] : && ar qc libtwice.a obj/twice.cu.o && ranlib libtwice.a && :
-        [3/5] nvcc -arch=sm_80 -DCODE=3 -dc main.cu -o obj/main.cu.o
+        [3/5] nvcc {QUICK} -arch=sm_80 -DCODE=3 -dc main.cu -o obj/main.cu.o
         [4/5] nvcc -arch=sm_80 -shared -dlink obj/main.cu.o -L. -ltwice -o dlink.o
         [5/5] g++ obj/main.cu.o dlink.o libtwice.a -lcudadevrt -lcudart_static -o app"""
     main = "__device__ int f();\n__global__ void k(int* p) { *p = f(); }\n"

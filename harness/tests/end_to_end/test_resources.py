@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import toolkit_root
+from support import QUICK, toolkit_root
 
 pytestmark = pytest.mark.usefixtures("shared_builds")
 
@@ -49,7 +49,7 @@ def test_under_rdc_the_stack_of_a_callee_in_another_file_counts(user):
     (user.folder / "b.cu").write_text(
         "__device__ void lookup(int*);\n__global__ void outer(int* v) { lookup(v); }\n"
     )
-    flags = ["--resources", "--", "-arch=sm_80", "-rdc=true", "-c"]
+    flags = ["--resources", "--", QUICK, "-arch=sm_80", "-rdc=true", "-c"]
     (row,) = user.json("try", "a.cu", "b.cu", *flags)
     outer = kernels(row)["outer(int*)"]
     assert outer["stack"] >= 1024 and not outer["provisional"]
