@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "kernel/kernel.hpp"
+
+namespace curepro::kernel {
+
+/// One simplification. It moves no statement, so that several can be made before tidied().
+struct Edit {
+  size_t place;  ///< two edits of one place exclude each other
+  std::function<void(Kernel&)> apply;
+};
+using Edits = std::vector<Edit>;
+
+/// Proposes edits for a kernel that fails in `thread`. Not all of them give a sound kernel.
+using Pass = Edits (*)(const Kernel& kernel, int thread);
+
+/// Those that gain the most first.
+const std::vector<Pass>& shrinking_passes();
+
+/// Every edit that is kept lowers it.
+uint64_t complexity_of(const Kernel& kernel);
+
+}  // namespace curepro::kernel
