@@ -6,6 +6,7 @@
 #include "toolchain/gpu_probe.hpp"
 #include "util/lists.hpp"
 #include "workflow/bisect/split_nvcc.hpp"
+#include "workflow/hunt/gpu_process.hpp"
 #include "workflow/remote/ctest_list.hpp"
 
 namespace curepro {
@@ -17,6 +18,16 @@ void add_probe_command(Command& program) {
   command.flag("--exercise", *exercise, "Also use the first GPU");
   command.action([exercise] {
     print('\n' + to_text(probe_driver(*exercise ? Probe::use_first_gpu : Probe::list)) + '\n');
+    return Coverage::no_verdict_asked();
+  });
+}
+
+void add_gpu_server_command(Command& program) {
+  auto folder = std::make_shared<std::string>();
+  Command command = program.add(std::string(gpu_server_command), "");
+  command.operand("DIR", *folder, "The folder of the jobs");
+  command.action([folder] {
+    serve_gpu(*folder);
     return Coverage::no_verdict_asked();
   });
 }
@@ -85,6 +96,7 @@ void add_ctest_command(Command& program) {
 
 void add_internal_commands(Command& program) {
   add_probe_command(program);
+  add_gpu_server_command(program);
   add_ctest_command(program);
   add_split_nvcc_command(program);
 }

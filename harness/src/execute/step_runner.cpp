@@ -22,7 +22,7 @@ StepResult planned(const Step& step) {
   return result;
 }
 
-StepResult run_watched(const Workspace& workspace, const Step& step, Process process,
+StepResult run_watched(const fs::path& folder, const Step& step, Process process,
                        MachineWatch& watch) {
   process.limits = step.limits;
   process.standard_limits = true;
@@ -30,7 +30,7 @@ StepResult run_watched(const Workspace& workspace, const Step& step, Process pro
   process.on_tick = [&] { watch.sample(); };
   StepResult result = planned(step);
   static_cast<ProcessResult&>(result) = run_process(process);
-  result.output = printable(replace_all(result.output, workspace.path().native(), "."));
+  result.output = printable(replace_all(result.output, folder.native(), "."));
   return result;
 }
 
@@ -61,7 +61,7 @@ void build_again(const Workspace& workspace, const Step& step, Process nvcc, Mac
   NvccLog log([](std::string_view) { return true; });
   nvcc.filter = [&](std::string_view line) { return log.take(line); };
   nvcc.environment->erase("SUNPRO_DEPENDENCIES");
-  StepResult again = run_watched(workspace, step, std::move(nvcc), watch);
+  StepResult again = run_watched(workspace.path(), step, std::move(nvcc), watch);
   log.explain(again);
   const std::string content = is_file(made) ? read_file(made) : "";
   again.malformed = again.ok() && !is_well_formed(step.emit, content);
@@ -118,7 +118,7 @@ StepOutcome run_nvcc(const Trial& trial, const Step& step, const Files& inputs,
   nvcc.filter = [&](std::string_view line) {
     return (step.has_figures && resources.take(line)) || log.take(line);
   };
-  StepOutcome outcome{run_watched(workspace, step, nvcc, watch)};
+  StepOutcome outcome{run_watched(workspace.path(), step, nvcc, watch)};
   StepResult& result = outcome.result;
   log.explain(result);
   const fs::path made = workspace.path() / step.output;
@@ -139,6 +139,23 @@ StepOutcome run_nvcc(const Trial& trial, const Step& step, const Files& inputs,
   if (!result.fault) result.fault = std::move(audit.obstacle);
   outcome.used = std::move(audit.used);
   outcome.dependencies = dependencies_of(workspace, step, passed, log, read, started);
+  return outcome;
+}
+
+StepOutcome run_ptxas(const Toolkit& toolkit, const Step& step, const Files& inputs) {
+  const Scratch scratch;
+  write_files(scratch.path(), inputs);
+  MachineWatch watch(scratch.path(), step);
+  Process ptxas{.argv = step.argv, .folder = scratch.path(), .environment = bare_environment({})};
+  ptxas.argv[0] = toolkit.parts.at("ptxas");
+  StepOutcome outcome{run_watched(scratch.path(), step, ptxas, watch)};
+  StepResult& result = outcome.result;
+  const fs::path made = scratch.path() / step.output;
+  if (result.ok() && is_file(made)) outcome.output = {read_file(made)};
+  result.malformed = result.ok() && !is_well_formed(step.emit, outcome.output.content);
+  if (!result.succeeded()) result.tool = Tool::ptxas;
+  result.fault = toolkit_fault(toolkit);
+  if (!result.fault) result.fault = watch.fault(result);
   return outcome;
 }
 
@@ -176,8 +193,9 @@ StepResult run_in_workspace(const Trial& trial, const Step& step, const Files& i
   // So that it is looked up on the inspection's PATH, and not on ours.
   if (step.phase == Phase::inspect && !contains(argv[0], "/"))
     argv[0] = find_program(argv[0], variables["PATH"] + ":" + env_value("PATH")).value_or(argv[0]);
-  StepResult result = run_watched(
-      workspace, step, {.argv = argv, .folder = workspace.path(), .environment = variables}, watch);
+  StepResult result =
+      run_watched(workspace.path(), step,
+                  {.argv = argv, .folder = workspace.path(), .environment = variables}, watch);
   const std::string loaded = read_loader_logs(workspace.path());
   result.lacked_gpu = !site.gpu && contains(loaded, "file=libcuda.so");
   result.fault = audit_run(trial, result, loaded, workspace.path());
@@ -196,6 +214,7 @@ class ProcessRunner : public StepRunner {
   StepOutcome build(const Trial& trial, const Step& step, const Files& inputs,
                     const Environment& passed) override {
     try {
+      if (step.argv[0] == "ptxas") return run_ptxas(*trial.toolchain.toolkit, step, inputs);
       return run_nvcc(trial, step, inputs, passed);
     } catch (const Error& error) {
       return {not_started(step, error)};

@@ -30,7 +30,7 @@ class StepRunner {
  public:
   virtual ~StepRunner() = default;
 
-  /// A compile or a link.
+  /// A compile or a link: a call of nvcc, or of the toolkit's ptxas alone.
   virtual StepOutcome build(const Trial& trial, const Step& step, const Files& inputs,
                             const Environment& passed) = 0;
   /// A program or an inspection.

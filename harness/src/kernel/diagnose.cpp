@@ -13,12 +13,15 @@ namespace {
 bool is_filler(const Statement& statement) {
   if (statement.action != Action::assign) return true;
   const std::string& stem = statement.op->stem;
-  const bool has_constant = statement.operands[0].is_constant() || statement.operands[1].is_constant();
-  return stem == "copy" || stem == "convert" || stem == "thread" || (stem == "logic" && has_constant);
+  const bool has_constant =
+      statement.operands[0].is_constant() || statement.operands[1].is_constant();
+  return stem == "copy" || stem == "convert" || stem == "thread" ||
+         (stem == "logic" && has_constant);
 }
 
 bool reads(const Statement& statement, int variable) {
-  return std::any_of(statement.operands.begin(), statement.operands.begin() + static_cast<long>(statement.operand_count()),
+  return std::any_of(statement.operands.begin(),
+                     statement.operands.begin() + static_cast<long>(statement.operand_count()),
                      [&](const Operand& operand) { return operand.variable == variable; });
 }
 
@@ -35,14 +38,16 @@ std::string neighbour_stem(const Kernel& kernel, size_t place, bool before) {
       return before ? reads(all[from], other.target) : reads(other, all[from].target);
     });
     if (is_linked && is_filler(other)) reached.insert(before ? place - step : place + step);
-    if (is_linked && !is_filler(other) && (rarest == nullptr || rarest->rank() < other.op->rank())) rarest = other.op;
+    if (is_linked && !is_filler(other) && (rarest == nullptr || rarest->rank() < other.op->rank()))
+      rarest = other.op;
   }
   return rarest != nullptr ? rarest->stem : "";
 }
 
 class Diagnoser {
  public:
-  Diagnoser(const Kernel& kernel, const Results& got) : kernel_(kernel), got_(got), names_(variable_names(kernel)) {}
+  Diagnoser(const Kernel& kernel, const Results& got)
+      : kernel_(kernel), got_(got), names_(variable_names(kernel)) {}
 
   std::vector<Diagnosis> all() && {
     Evaluator evaluator(kernel_);
@@ -78,14 +83,16 @@ class Diagnoser {
     std::string cause = statement.op->stem + " " + verbs.at(static_cast<size_t>(mistake));
     if (looks_back || !into.empty()) cause += looks_back ? " after " + from : " before " + into;
     found_.emplace(std::pair{is_filler(statement), mistake},
-                   Diagnosis{cause, fmt::format("the {} for {} {}", statement.op->name, names_[statement.target], what)});
+                   Diagnosis{cause, fmt::format("the {} for {} {}", statement.op->name,
+                                                names_[statement.target], what)});
   }
 
   void try_mistakes(Evaluator& before, const Statement& statement) {
     const Lanes right = before.value_of(statement).value_or(Lanes{});
     const Type type = statement.op->result;
     std::vector<Lanes> tried{right};
-    const auto attempt = [&](const std::optional<Lanes>& values, Mistake mistake, const std::string& what) {
+    const auto attempt = [&](const std::optional<Lanes>& values, Mistake mistake,
+                             const std::string& what) {
       if (!values || has(tried, *values)) return;
       tried.push_back(*values);
       if (explains(before, *values)) note(mistake, what);
@@ -93,7 +100,8 @@ class Diagnoser {
     const auto changed = [&](const std::function<Word(Word)>& change) {
       Lanes values{};
       for (int thread = 0; thread < kernel_.threads; ++thread) {
-        if (before.active()[thread]) values[thread] = change(right[thread]) & low_bits(width_of(type));
+        if (before.active()[thread])
+          values[thread] = change(right[thread]) & low_bits(width_of(type));
       }
       return values;
     };
@@ -102,11 +110,15 @@ class Diagnoser {
       const Operand& operand = statement.operands[i];
       if (storage_of(statement.op->slots[i].type) != storage_of(type)) continue;
       if (operand.is_constant()) constants.push_back(operand.constant);
-      if (!operand.is_constant()) attempt(before.value_of({Action::assign, 0, &copy_of(type), {operand}}), Mistake::lost, "were left out");
+      if (!operand.is_constant())
+        attempt(before.value_of({Action::assign, 0, &copy_of(type), {operand}}), Mistake::lost,
+                "were left out");
     }
     for (const Word constant : constants) {
-      attempt(changed([=](Word) { return constant; }), Mistake::folded,
-              "always gave " + (is_plain(type) ? cpp_literal(constant & low_bits(width_of(type)), type) : std::to_string(constant)));
+      attempt(
+          changed([=](Word) { return constant; }), Mistake::folded,
+          "always gave " + (is_plain(type) ? cpp_literal(constant & low_bits(width_of(type)), type)
+                                           : std::to_string(constant)));
     }
     for (const Operation* variant : variants_of(*statement.op, 6)) {
       Statement other = statement;
@@ -127,14 +139,18 @@ class Diagnoser {
 
 }  // namespace
 
-std::vector<Diagnosis> diagnoses_of(const Kernel& kernel, const Results& got) { return Diagnoser(kernel, got).all(); }
+std::vector<Diagnosis> diagnoses_of(const Kernel& kernel, const Results& got) {
+  return Diagnoser(kernel, got).all();
+}
 
 std::string outline_of(const Kernel& kernel) {
   if (!kernel.records.empty()) return "layout with " + join(traits_of(kernel.records), " and ");
   std::map<std::pair<bool, size_t>, std::string> by_rarity;
   for (const Statement& statement : kernel.statements) {
-    if (statement.action == Action::assign) by_rarity[{!is_filler(statement), statement.op->rank()}] = statement.op->stem;
-    if (statement.array >= 0) by_rarity[{true, SIZE_MAX}] = kernel.arrays[statement.array].is_shared ? "shared" : "local";
+    if (statement.action == Action::assign)
+      by_rarity[{!is_filler(statement), statement.op->rank()}] = statement.op->stem;
+    if (statement.array >= 0)
+      by_rarity[{true, SIZE_MAX}] = kernel.arrays[statement.array].is_shared ? "shared" : "local";
   }
   Strings stems;
   for (auto next = by_rarity.rbegin(); next != by_rarity.rend() && stems.size() < 2; ++next) {

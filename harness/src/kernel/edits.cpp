@@ -19,18 +19,23 @@ bool is_set_once(const Kernel& kernel, int variable) {
          }) <= 1;
 }
 
-void make_assignment(Statement& statement, const Operation& op, Operand first, Operand second = {}) {
-  statement = {.action = Action::assign, .target = statement.target, .op = &op, .operands = {first, second}};
+void make_assignment(Statement& statement, const Operation& op, Operand first,
+                     Operand second = {}) {
+  statement = {
+      .action = Action::assign, .target = statement.target, .op = &op, .operands = {first, second}};
 }
 
 /// Has the statement at `place` give `value`, and where it can, has its readers take that directly.
 void replace_value(Kernel& kernel, size_t place, Operand value) {
   const int target = kernel.statements[place].target;
   make_assignment(kernel.statements[place], copy_of(kernel.variables[target]), value);
-  if (!is_set_once(kernel, target) || (!value.is_constant() && !is_set_once(kernel, value.variable))) return;
+  if (!is_set_once(kernel, target) ||
+      (!value.is_constant() && !is_set_once(kernel, value.variable)))
+    return;
   for (Statement& reader : kernel.statements) {
     for (size_t i = 0; i < reader.operand_count(); ++i) {
-      const bool fits = !value.is_constant() || reader.action != Action::assign || reader.op->slots[i].takes_constant();
+      const bool fits = !value.is_constant() || reader.action != Action::assign ||
+                        reader.op->slots[i].takes_constant();
       if (reader.operands[i].variable == target && fits) reader.operands[i] = value;
     }
   }
@@ -58,13 +63,15 @@ void erase_range(Kernel& kernel, size_t first, size_t last) {
 /// An edit of the statement at `place`, unless an earlier one has removed that.
 Edit edit_at(size_t place, std::function<void(Kernel&, Statement&)> change) {
   return {place, [place, change = std::move(change)](Kernel& kernel) {
-            if (kernel.statements[place].action != Action::none) change(kernel, kernel.statements[place]);
+            if (kernel.statements[place].action != Action::none)
+              change(kernel, kernel.statements[place]);
           }};
 }
 
 /// Calls `visit` after each statement that sets a variable, with the values that it then has. In a
 /// thread that does not get there, they are those of one that does.
-void for_each_value(const Kernel& kernel, const std::function<void(size_t, const Statement&, const Lanes&)>& visit) {
+void for_each_value(const Kernel& kernel,
+                    const std::function<void(size_t, const Statement&, const Lanes&)>& visit) {
   Evaluator evaluator(kernel);
   for (size_t place = 0; place < kernel.statements.size(); ++place) {
     const Statement& statement = kernel.statements[place];
@@ -96,8 +103,12 @@ void drop_stores(Kernel& kernel, const std::function<bool(int)>& is_dropped) {
 Edits drop_outputs(const Kernel& kernel, int /*thread*/) {
   Edits edits;
   for (int output = 0; output < std::ssize(kernel.outputs) && kernel.records.empty(); ++output) {
-    edits.push_back({whole_kernel, [=](Kernel& changed) { drop_stores(changed, [&](int other) { return other != output; }); }});
-    edits.push_back({whole_kernel - 1 - output, [=](Kernel& changed) { drop_stores(changed, [&](int other) { return other == output; }); }});
+    edits.push_back({whole_kernel, [=](Kernel& changed) {
+                       drop_stores(changed, [&](int other) { return other != output; });
+                     }});
+    edits.push_back({whole_kernel - 1 - output, [=](Kernel& changed) {
+                       drop_stores(changed, [&](int other) { return other == output; });
+                     }});
   }
   return edits;
 }
@@ -106,16 +117,21 @@ Edits drop_outputs(const Kernel& kernel, int /*thread*/) {
 Edits stop_earlier(const Kernel& kernel, int /*thread*/) {
   Edits edits;
   for (int variable = 0; variable < std::ssize(kernel.variables); ++variable) {
-    edits.push_back({whole_kernel, [=](Kernel& changed) {
-                       drop_stores(changed, [](int) { return true; });
-                       Operand value{variable};
-                       if (changed.variables[variable] == pred) {
-                         value = {changed.add_variable(u32)};
-                         changed.statements.push_back({Action::assign, value.variable, &operation_named("cvt.u32.pred"), {Operand{variable}}});
-                       }
-                       changed.outputs.push_back(changed.variables[value.variable]);
-                       changed.statements.push_back({Action::store, static_cast<int>(changed.outputs.size()) - 1, nullptr, {value}});
-                     }});
+    edits.push_back(
+        {whole_kernel, [=](Kernel& changed) {
+           drop_stores(changed, [](int) { return true; });
+           Operand value{variable};
+           if (changed.variables[variable] == pred) {
+             value = {changed.add_variable(u32)};
+             changed.statements.push_back({Action::assign,
+                                           value.variable,
+                                           &operation_named("cvt.u32.pred"),
+                                           {Operand{variable}}});
+           }
+           changed.outputs.push_back(changed.variables[value.variable]);
+           changed.statements.push_back(
+               {Action::store, static_cast<int>(changed.outputs.size()) - 1, nullptr, {value}});
+         }});
   }
   return edits;
 }
@@ -137,24 +153,30 @@ Edits cut_statements(const Kernel& kernel, int thread) {
   for (size_t place = 0; place < kernel.statements.size(); ++place) {
     const Statement& statement = kernel.statements[place];
     if (statement.action == Action::open_if) add_branch_edits(kernel, place, edits);
-    const bool can_go = statement.sets_variable()
-                            ? !is_set_once(kernel, statement.target)
-                            : has(std::array{Action::store, Action::put, Action::barrier, Action::leave}, statement.action);
+    const bool can_go =
+        statement.sets_variable()
+            ? !is_set_once(kernel, statement.target)
+            : has(std::array{Action::store, Action::put, Action::barrier, Action::leave},
+                  statement.action);
     if (can_go) edits.push_back(edit_at(place, [](Kernel&, Statement& gone) { gone = {}; }));
   }
   for_each_value(kernel, [&](size_t place, const Statement& statement, const Lanes& values) {
     const Type type = kernel.variables[statement.target];
     const auto replace = [&](const std::function<Operand(Kernel&)>& value) {
-      edits.push_back(edit_at(place, [=](Kernel& changed, Statement&) { replace_value(changed, place, value(changed)); }));
+      edits.push_back(edit_at(place, [=](Kernel& changed, Statement&) {
+        replace_value(changed, place, value(changed));
+      }));
     };
     for (size_t i = 0; i < statement.operand_count(); ++i) {
       const Operand operand = statement.operands[i];
-      if (!operand.is_constant() && storage_of(kernel.variables[operand.variable]) == storage_of(type))
+      if (!operand.is_constant() &&
+          storage_of(kernel.variables[operand.variable]) == storage_of(type))
         replace([=](Kernel&) { return operand; });
     }
     if (type == pred) {
       edits.push_back(edit_at(place, [=](Kernel& changed, Statement& test) {
-        make_assignment(test, operation_named("setp.ne.u32"), loaded(changed, u32, values), Operand::fixed(0));
+        make_assignment(test, operation_named("setp.ne.u32"), loaded(changed, u32, values),
+                        Operand::fixed(0));
       }));
     }
     if (!is_plain(type)) return;
@@ -190,23 +212,34 @@ std::vector<Word> plainer_constants(Word value, Type type) {
   if (is_real(type)) return {0, bits_of(1, type), bits_of(-1, type)};
   const Word all = low_bits(width_of(type));
   const Word sign = all - (all >> 1);
-  return {0, 1, 2, all, std::bit_floor(value), value & 0xff, value & (sign | 1), (value | (all << 4)) & all, value & (value - 1)};
+  return {0,
+          1,
+          2,
+          all,
+          std::bit_floor(value),
+          value & 0xff,
+          value & (sign | 1),
+          (value | (all << 4)) & all,
+          value & (value - 1)};
 }
 
-void add_operand_edits(const Kernel& kernel, Evaluator& before, size_t place, int thread, Edits& edits) {
+void add_operand_edits(const Kernel& kernel, Evaluator& before, size_t place, int thread,
+                       Edits& edits) {
   const Statement& statement = kernel.statements[place];
   for (size_t i = 0; i < statement.operand_count(); ++i) {
     const Operand old = statement.operands[i];
     const Type type = kernel.operand_type(statement, i);
     const auto set = [&](const std::function<Operand(Kernel&)>& value) {
-      edits.push_back(edit_at(place, [=](Kernel& changed, Statement& reader) { reader.operands[i] = value(changed); }));
+      edits.push_back(edit_at(
+          place, [=](Kernel& changed, Statement& reader) { reader.operands[i] = value(changed); }));
     };
     if (!is_plain(type)) continue;
     Lanes values;
     values.fill(old.constant);
     if (!old.is_constant()) values = before.values(old.variable);
     set([=](Kernel& changed) { return loaded(changed, type, values); });
-    for (const Word constant : old.is_constant() ? plainer_constants(old.constant, type) : std::vector{values[thread]})
+    for (const Word constant :
+         old.is_constant() ? plainer_constants(old.constant, type) : std::vector{values[thread]})
       set([=](Kernel&) { return Operand::fixed(constant); });
   }
 }
@@ -218,14 +251,19 @@ Edits simplify_details(const Kernel& kernel, int thread) {
     const Statement& statement = kernel.statements[place];
     add_operand_edits(kernel, evaluator, place, thread, edits);
     evaluator.step(statement);
-    edits.push_back(edit_at(place, [](Kernel&, Statement& plain) { plain.in_asm = plain.predicated = false; }));
+    edits.push_back(
+        edit_at(place, [](Kernel&, Statement& plain) { plain.in_asm = plain.predicated = false; }));
     if (statement.action != Action::assign) continue;
     std::vector<const Operation*> others = variants_of(*statement.op, 5);
-    for (const char* name : {"add.s", "sub.s", "and.b", "or.b", "shl.b", "shr.u", "shr.s", "mul.lo.s", "neg.s", "not.b"}) {
-      const Operation* common = find_operation(name + std::to_string(width_of(statement.op->result)));
-      if (common != nullptr && common->slots.size() <= statement.operand_count()) others.push_back(common);
+    for (const char* name : {"add.s", "sub.s", "and.b", "or.b", "shl.b", "shr.u", "shr.s",
+                             "mul.lo.s", "neg.s", "not.b"}) {
+      const Operation* common =
+          find_operation(name + std::to_string(width_of(statement.op->result)));
+      if (common != nullptr && common->slots.size() <= statement.operand_count())
+        others.push_back(common);
     }
-    for (const Operation* other : others) edits.push_back(edit_at(place, [=](Kernel&, Statement& changed) { changed.op = other; }));
+    for (const Operation* other : others)
+      edits.push_back(edit_at(place, [=](Kernel&, Statement& changed) { changed.op = other; }));
   }
   for (size_t i = 0; i < kernel.inputs.size(); ++i) {
     const Input& input = kernel.inputs[i];
@@ -233,7 +271,8 @@ Edits simplify_details(const Kernel& kernel, int thread) {
     if (input.is_uniform()) values.fill(input.value(0));
     for (const Source source : {Source::load, Source::parameter}) {
       edits.push_back({whole_kernel - 1 - i, [=](Kernel& changed) {
-                         changed.inputs[i] = {changed.inputs[i].variable, source, std::make_shared<Lanes>(values)};
+                         changed.inputs[i] = {changed.inputs[i].variable, source,
+                                              std::make_shared<Lanes>(values)};
                        }});
     }
   }
@@ -247,7 +286,9 @@ Edits retype_variables(const Kernel& kernel, int /*thread*/) {
   for (size_t i = 0; i < kernel.variables.size(); ++i) {
     const Type type = kernel.variables[i];
     if (is_integer(type))
-      edits.push_back({i, [=](Kernel& changed) { changed.variables[i] = integer_type(width_of(type), !is_signed(type)); }});
+      edits.push_back({i, [=](Kernel& changed) {
+                         changed.variables[i] = integer_type(width_of(type), !is_signed(type));
+                       }});
   }
   return edits;
 }
@@ -256,7 +297,9 @@ uint64_t operand_complexity(const Kernel& kernel, const Statement& statement, si
   const Operand& operand = statement.operands[index];
   const Type type = kernel.operand_type(statement, index);
   if (!operand.is_constant())
-    return 400 + (statement.action != Action::store && kernel.variables[operand.variable] != type ? 1 : 0);
+    return 400 + (statement.action != Action::store && kernel.variables[operand.variable] != type
+                      ? 1
+                      : 0);
   // An arbitrary number says less than a load does, and a plain one more.
   const Exact number = extended(operand.constant, width_of(type), is_integer(type));
   const auto size = static_cast<Word>(number < 0 ? -number : number);
@@ -267,20 +310,24 @@ uint64_t operand_complexity(const Kernel& kernel, const Statement& statement, si
 }  // namespace
 
 const std::vector<Pass>& shrinking_passes() {
-  static const std::vector<Pass> passes{simplify_records, drop_outputs, cut_statements, simplify_details, retype_variables};
+  static const std::vector<Pass> passes{simplify_records, drop_outputs, cut_statements,
+                                        simplify_details, retype_variables};
   return passes;
 }
 
 uint64_t complexity_of(const Kernel& kernel) {
   constexpr uint64_t of_statement = 1'000'000;
   uint64_t total = (kernel.aligns_rows ? 1 : 0) + records_text(kernel.records).size();
-  for (const Input& input : kernel.inputs) total += 100 + 1000 * static_cast<uint64_t>(input.source);
+  for (const Input& input : kernel.inputs)
+    total += 100 + 1000 * static_cast<uint64_t>(input.source);
   for (const Statement& statement : kernel.statements) {
     total += of_statement + (statement.predicated ? 1 : 0);
     if (statement.op != nullptr) total += 100 * statement.op->rank();
-    if (statement.action == Action::assign && kernel.language == Language::cpp && (statement.in_asm || statement.op->cpp.empty()))
+    if (statement.action == Action::assign && kernel.language == Language::cpp &&
+        (statement.in_asm || statement.op->cpp.empty()))
       total += of_statement / 2;
-    for (size_t i = 0; i < statement.operand_count(); ++i) total += operand_complexity(kernel, statement, i);
+    for (size_t i = 0; i < statement.operand_count(); ++i)
+      total += operand_complexity(kernel, statement, i);
   }
   return total;
 }

@@ -43,7 +43,8 @@ std::optional<Lanes> Evaluator::computed(const Statement& statement) {
   const Operation& op = *statement.op;
   static const Lanes zeros{};
   std::array<Lanes, most_operands> constants;
-  std::array<const Word*, most_operands> words{zeros.data(), zeros.data(), zeros.data(), zeros.data()};
+  std::array<const Word*, most_operands> words{zeros.data(), zeros.data(), zeros.data(),
+                                               zeros.data()};
   std::array<Word, most_operands> signs{};
   for (size_t i = 0; i < op.slots.size(); ++i) {
     const Operand& operand = statement.operands[i];
@@ -94,8 +95,9 @@ std::optional<Lanes> Evaluator::fetched(const Statement& statement) {
   for (int thread = 0; thread < kernel_.threads; ++thread) {
     if (!active_[thread]) continue;
     const Word index = lanes[thread] & (reach - 1);
-    const std::optional<Word> element =
-        memory->shared.empty() ? memory->local[index / parts][thread] : memory->shared[index / parts];
+    const std::optional<Word> element = memory->shared.empty()
+                                            ? memory->local[index / parts][thread]
+                                            : memory->shared[index / parts];
     if (!element) return std::nullopt;
     lanes[thread] = *element >> (index % parts * width) & low_bits(width);
   }
@@ -130,7 +132,8 @@ void Evaluator::steer(const Statement& statement) {
   if (statement.action == Action::open_if) {
     const Lanes& condition = variable(statement.operands[0].variable);
     Threads taken;
-    for (int thread = 0; thread < kernel_.threads; ++thread) taken[thread] = (condition[thread] != 0) != statement.negated;
+    for (int thread = 0; thread < kernel_.threads; ++thread)
+      taken[thread] = (condition[thread] != 0) != statement.negated;
     branches_.push_back({active_, active_ & ~taken});
     active_ &= taken;
   } else if (statement.action == Action::open_else) {

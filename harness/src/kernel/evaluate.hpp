@@ -18,7 +18,8 @@ class Evaluator {
  public:
   explicit Evaluator(const Kernel& kernel);
 
-  /// What an `assign` or a `get` would give the active threads. Nothing, if any of them is undefined.
+  /// What an `assign` or a `get` would give the active threads. Nothing, if any of them is
+  /// undefined.
   std::optional<Lanes> value_of(const Statement& statement);
   /// False if it is undefined, or a race.
   bool step(const Statement& statement);

@@ -31,7 +31,8 @@ std::vector<bool> live_statements(const Kernel& kernel, std::vector<bool>& used)
     } else {
       live[i] = action == Action::store || (action == Action::leave && stores_later) ||
                 (statement.sets_variable() && used[statement.target]) ||
-                (action == Action::put && read[statement.array]) || (action == Action::barrier && shares);
+                (action == Action::put && read[statement.array]) ||
+                (action == Action::barrier && shares);
     }
     if (!live[i]) continue;
     blocks.back().is_live = true;
@@ -81,7 +82,8 @@ int Kernel::add_variable(Type type) {
 }
 
 int Kernel::add_input(Type type, Source source, const Lanes& values) {
-  return inputs.emplace_back(Input{add_variable(type), source, std::make_shared<Lanes>(values)}).variable;
+  return inputs.emplace_back(Input{add_variable(type), source, std::make_shared<Lanes>(values)})
+      .variable;
 }
 
 Type Kernel::operand_type(const Statement& statement, size_t index) const {
@@ -102,13 +104,15 @@ bool Kernel::has_type(bool (*test)(Type)) const { return any_of(variables, test)
 bool Kernel::is_on_host() const {
   return language == Language::cpp && !any_of(arrays, std::mem_fn(&Array::is_shared)) &&
          all_of(statements, [](const Statement& statement) {
-           return statement.action != Action::assign || (statement.op->is_on_host && !statement.in_asm);
+           return statement.action != Action::assign ||
+                  (statement.op->is_on_host && !statement.in_asm);
          });
 }
 
 bool Kernel::has_asm() const {
   return language != Language::cpp || any_of(statements, [](const Statement& statement) {
-           return statement.action == Action::assign && (statement.in_asm || statement.op->cpp.empty());
+           return statement.action == Action::assign &&
+                  (statement.in_asm || statement.op->cpp.empty());
          });
 }
 
@@ -140,7 +144,8 @@ Kernel tidied(Kernel kernel) {
   for (size_t i = 0; i < all.size(); ++i) {
     if (!live[i]) continue;
     Statement& statement = kernel.statements.emplace_back(all[i]);
-    for (size_t k = 0; k < statement.operand_count(); ++k) variables.apply(statement.operands[k].variable);
+    for (size_t k = 0; k < statement.operand_count(); ++k)
+      variables.apply(statement.operands[k].variable);
     if (statement.sets_variable()) variables.apply(statement.target);
     if (statement.action == Action::store) outputs.apply(statement.target);
     arrays.apply(statement.array);

@@ -43,10 +43,10 @@ struct Array {
 /// There is no way to say "go back", so a kernel always ends.
 enum class Action {
   none,
-  assign,   ///< variable `target` = op(operands); the first assignment declares it
-  store,    ///< output `target` = operands[0]
-  put,      ///< array[operands[0]] = operands[1], or with an `op`, an atomic update
-  get,      ///< variable `target` = array[operands[0]]; an 8-bit target reads the array as bytes
+  assign,  ///< variable `target` = op(operands); the first assignment declares it
+  store,   ///< output `target` = operands[0]
+  put,     ///< array[operands[0]] = operands[1], or with an `op`, an atomic update
+  get,     ///< variable `target` = array[operands[0]]; an 8-bit target reads the array as bytes
   barrier,
   open_if,  ///< on operands[0]
   open_else,

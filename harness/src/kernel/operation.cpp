@@ -11,7 +11,8 @@ bool Operation::fits_asm() const {
   const auto has_constraint = [](const Slot& slot) {
     return is_plain(slot.type) && width_of(slot.type) > 8;
   };
-  return !ptx.empty() && !crosses_lanes() && has_constraint(result) && all_of(slots, has_constraint);
+  return !ptx.empty() && !crosses_lanes() && has_constraint(result) &&
+         all_of(slots, has_constraint);
 }
 
 size_t Operation::rank() const { return this - operations().data(); }
@@ -59,7 +60,8 @@ std::vector<const Operation*> variants_of(const Operation& op, size_t most) {
     if (&other == &op || other.stem != op.stem || !same_storage(op, other)) continue;
     const auto start = std::ranges::mismatch(op.name, other.name).in1 - op.name.begin();
     const auto end =
-        std::mismatch(op.name.rbegin(), op.name.rend(), other.name.rbegin(), other.name.rend()).first -
+        std::mismatch(op.name.rbegin(), op.name.rend(), other.name.rbegin(), other.name.rend())
+            .first -
         op.name.rbegin();
     const size_t length = std::max(op.name.size(), other.name.size());
     by_distance.emplace(length - std::min<size_t>(start + end, length), &other);

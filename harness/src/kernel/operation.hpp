@@ -9,7 +9,27 @@
 namespace curepro::kernel {
 
 /// What `hunt --features` chooses among. The last two are the languages.
-enum class Feature { integers, conversions, intrinsics, bits, simd, carries, inline_ptx, floats, halves, branches, repetition, parameters, thread_index, warp, shared, local, structs, cpp, ptx };
+enum class Feature {
+  integers,
+  conversions,
+  intrinsics,
+  bits,
+  simd,
+  carries,
+  inline_ptx,
+  floats,
+  halves,
+  branches,
+  repetition,
+  parameters,
+  thread_index,
+  warp,
+  shared,
+  local,
+  structs,
+  cpp,
+  ptx
+};
 using Features = std::vector<Feature>;
 
 /// What an operand is for, and so which values are worth giving it.
@@ -101,5 +121,8 @@ std::vector<const Operation*> variants_of(const Operation& op, size_t most);
 
 template <>
 struct curepro::Names<curepro::kernel::Feature> {
-  static constexpr std::array all{"integers", "conversions", "intrinsics", "bits", "simd", "carries", "inline-ptx", "floats", "halves", "branches", "repetition", "parameters", "thread-index", "warp", "shared", "local", "structs", "c++", "ptx"};
+  static constexpr std::array all{"integers",   "conversions", "intrinsics",   "bits",   "simd",
+                                  "carries",    "inline-ptx",  "floats",       "halves", "branches",
+                                  "repetition", "parameters",  "thread-index", "warp",   "shared",
+                                  "local",      "structs",     "c++",          "ptx"};
 };

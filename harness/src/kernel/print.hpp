@@ -34,8 +34,10 @@ std::string array_name(int index);
 
 /// A spelling, with each $ and the character after it replaced.
 std::string filled_in(std::string_view spelling, const std::function<std::string(char)>& fill);
-/// The instructions of a PTX spelling on one line, with its spare registers in a scope of their own.
-std::string ptx_instructions(std::string_view spelling, const std::string& result, const Strings& operands, const std::string& guard = "");
+/// The instructions of a PTX spelling on one line, with its spare registers in a scope of their
+/// own.
+std::string ptx_instructions(std::string_view spelling, const std::string& result,
+                             const Strings& operands, const std::string& guard = "");
 /// Between the braces of its function. In C++ the parameters are the operands %0, %1 and so on.
 Strings ptx_lines(const Kernel& kernel);
 

@@ -45,7 +45,8 @@ class CppPrinter {
     print_row();
     text_ += fmt::format("extern \"C\" __global__ void {}(Row* rows", name);
     if (!kernel_.records.empty())
-      text_ += fmt::format(", const {}* object", record_name(static_cast<int>(kernel_.records.size()) - 1));
+      text_ += fmt::format(", const {}* object",
+                           record_name(static_cast<int>(kernel_.records.size()) - 1));
     for (const Input& input : kernel_.inputs) {
       if (input.source == Source::parameter) text_ += ", " + declaration(input.variable);
     }
@@ -77,12 +78,14 @@ class CppPrinter {
 
   void print_as_one_asm() {
     line("asm volatile(\"{\"");
-    for (const std::string& instructions : ptx_lines(kernel_)) line("    " + asm_string(instructions));
+    for (const std::string& instructions : ptx_lines(kernel_))
+      line("    " + asm_string(instructions));
     std::string operands = "\"l\"(rows)";
     for (const Input& input : kernel_.inputs) {
       const Type type = kernel_.variables[input.variable];
       if (input.source == Source::parameter)
-        operands += fmt::format(", \"{}\"({}{})", asm_constraint(type), width_of(type) == 8 ? "(short)" : "", names_[input.variable]);
+        operands += fmt::format(", \"{}\"({}{})", asm_constraint(type),
+                                width_of(type) == 8 ? "(short)" : "", names_[input.variable]);
     }
     line("    \"}\" : : " + operands + " : \"memory\");");
   }
@@ -94,11 +97,13 @@ class CppPrinter {
         line(fmt::format("row.{} = {};", output_name(kernel_, i++), reading));
     }
     for (const Input& input : kernel_.inputs) {
-      constexpr std::array forms{"row.{1}", "", "rows[0].{1}", "__ldg(&row.{1})", "*(volatile {0}*)&row.{1}"};
+      constexpr std::array forms{"row.{1}", "", "rows[0].{1}", "__ldg(&row.{1})",
+                                 "*(volatile {0}*)&row.{1}"};
       if (input.source == Source::parameter) continue;
-      line(fmt::format("{} = {};", declaration(input.variable),
-                       fmt::format(fmt::runtime(forms.at(static_cast<size_t>(input.source))),
-                                   cpp_name(kernel_.variables[input.variable]), names_[input.variable])));
+      line(fmt::format(
+          "{} = {};", declaration(input.variable),
+          fmt::format(fmt::runtime(forms.at(static_cast<size_t>(input.source))),
+                      cpp_name(kernel_.variables[input.variable]), names_[input.variable])));
     }
     for (int index = 0; const Array& array : kernel_.arrays) {
       line(fmt::format("{}{} {}[{}]{};", array.is_shared ? "__shared__ " : "", cpp_name(array.type),
@@ -111,7 +116,8 @@ class CppPrinter {
     const Operand& given = statement.operands[index];
     const Type type = kernel_.operand_type(statement, index);
     if (given.is_constant()) return cpp_literal(given.constant, type);
-    const bool converts_itself = statement.action == Action::store || kernel_.variables[given.variable] == type;
+    const bool converts_itself =
+        statement.action == Action::store || kernel_.variables[given.variable] == type;
     return (converts_itself ? "" : "(" + cpp_name(type) + ")") + names_[given.variable];
   }
 
@@ -119,7 +125,8 @@ class CppPrinter {
     const std::string& spelling = statement.op->cpp;
     return filled_in(spelling, [&](char mark) {
       const std::string text = operand(statement, mark - '0');
-      const bool would_decrement = text[0] == '-' && contains(spelling, std::string{'-', '$', mark});
+      const bool would_decrement =
+          text[0] == '-' && contains(spelling, std::string{'-', '$', mark});
       return would_decrement ? "(" + text + ")" : text;
     });
   }
@@ -138,22 +145,29 @@ class CppPrinter {
     for (size_t i = 0; i < statement.operand_count(); ++i) {
       const Operand& given = statement.operands[i];
       const Type type = kernel_.operand_type(statement, i);
-      if (!given.is_constant()) inputs.push_back(fmt::format("\"{}\"({})", asm_constraint(type), names_[given.variable]));
-      operands.push_back(given.is_constant() ? ptx_literal(given.constant, type) : fmt::format("%{}", inputs.size()));
+      if (!given.is_constant())
+        inputs.push_back(fmt::format("\"{}\"({})", asm_constraint(type), names_[given.variable]));
+      operands.push_back(given.is_constant() ? ptx_literal(given.constant, type)
+                                             : fmt::format("%{}", inputs.size()));
     }
-    line(fmt::format("asm({} : \"={}\"({}){}{});", asm_string(ptx_instructions(statement.op->ptx, "%0", operands)),
-                     asm_constraint(statement.op->result), names_[statement.target], inputs.empty() ? "" : " : ", join(inputs, ", ")));
+    line(fmt::format("asm({} : \"={}\"({}){}{});",
+                     asm_string(ptx_instructions(statement.op->ptx, "%0", operands)),
+                     asm_constraint(statement.op->result), names_[statement.target],
+                     inputs.empty() ? "" : " : ", join(inputs, ", ")));
   }
 
   std::string element(const Statement& statement) const {
     const int reach = kernel_.reach_of(statement);
     const std::string name = array_name(statement.array);
-    return fmt::format("{}[{} & {}]", reach == kernel_.arrays[statement.array].length ? name : "((unsigned char*)" + name + ")",
-                       operand(statement, 0), reach - 1);
+    return fmt::format(
+        "{}[{} & {}]",
+        reach == kernel_.arrays[statement.array].length ? name : "((unsigned char*)" + name + ")",
+        operand(statement, 0), reach - 1);
   }
 
   void print_put(const Statement& statement) {
-    if (statement.op == nullptr) return line(fmt::format("{} = {};", element(statement), operand(statement, 1)));
+    if (statement.op == nullptr)
+      return line(fmt::format("{} = {};", element(statement), operand(statement, 1)));
     std::string update = statement.op->name.substr(0, statement.op->name.find('.'));
     update[0] = static_cast<char>(std::toupper(update[0]));
     line(fmt::format("atomic{}(&{}, {});", update, element(statement), operand(statement, 1)));
@@ -164,11 +178,17 @@ class CppPrinter {
       case Action::assign:
         if (statement.in_asm || statement.op->cpp.empty()) return print_asm(statement);
         return line(fmt::format("{} = {};", assigned(statement.target), expression(statement)));
-      case Action::store: return line(fmt::format("row.{} = {};", output_name(kernel_, statement.target), operand(statement, 0)));
-      case Action::put: return print_put(statement);
-      case Action::get: return line(fmt::format("{} = {};", assigned(statement.target), element(statement)));
-      case Action::barrier: return line("__syncthreads();");
-      case Action::leave: return line("return;");
+      case Action::store:
+        return line(fmt::format("row.{} = {};", output_name(kernel_, statement.target),
+                                operand(statement, 0)));
+      case Action::put:
+        return print_put(statement);
+      case Action::get:
+        return line(fmt::format("{} = {};", assigned(statement.target), element(statement)));
+      case Action::barrier:
+        return line("__syncthreads();");
+      case Action::leave:
+        return line("return;");
       case Action::open_if:
         line(fmt::format("if ({}{}) {{", statement.negated ? "!" : "", operand(statement, 0)));
         ++depth_;
@@ -176,8 +196,11 @@ class CppPrinter {
       case Action::open_else:
         text_.append(2 * (depth_ - 1), ' ') += "} else {\n";
         return;
-      case Action::close_if: --depth_; return line("}");
-      case Action::none: return;
+      case Action::close_if:
+        --depth_;
+        return line("}");
+      case Action::none:
+        return;
     }
   }
 
@@ -198,7 +221,9 @@ std::string in_namespaces(const Kernels& kernels) {
 }
 
 bool any_has_type(const Kernels& kernels, bool (*test)(Type)) {
-  return any_of(kernels, [&](const Kernel& kernel) { return kernel.language == Language::cpp && kernel.has_type(test); });
+  return any_of(kernels, [&](const Kernel& kernel) {
+    return kernel.language == Language::cpp && kernel.has_type(test);
+  });
 }
 
 }  // namespace
@@ -206,8 +231,9 @@ bool any_has_type(const Kernels& kernels, bool (*test)(Type)) {
 Strings variable_names(const Kernel& kernel) {
   Strings names(kernel.variables.size());
   for (size_t i = 0; i < kernel.inputs.size(); ++i)
-    names[kernel.inputs[i].variable] = i < 20 ? std::string{static_cast<char>('a' + i)} : fmt::format("a{}", i);
-  for (int number = 0; std::string& name : names) {
+    names[kernel.inputs[i].variable] =
+        i < 20 ? std::string{static_cast<char>('a' + i)} : fmt::format("a{}", i);
+  for (int number = 0; std::string & name : names) {
     if (name.empty()) name = "v" + std::to_string(++number);
   }
   return names;
@@ -219,38 +245,51 @@ std::string output_name(const Kernel& kernel, size_t index) {
 
 std::string array_name(int index) { return fmt::format("array{}", index + 1); }
 
-std::string cpp_text(const Kernel& kernel, const std::string& name) { return CppPrinter(kernel).text(name); }
+std::string cpp_text(const Kernel& kernel, const std::string& name) {
+  return CppPrinter(kernel).text(name);
+}
 
 std::string cpp_includes(const Kernels& kernels) {
   std::string text;
-  if (any_has_type(kernels, [](Type type) { return type == bf16 || type == bf16x2; })) text += "#include <cuda_bf16.h>\n";
-  if (any_has_type(kernels, [](Type type) { return type == f16 || type == f16x2; })) text += "#include <cuda_fp16.h>\n";
+  if (any_has_type(kernels, [](Type type) { return type == bf16 || type == bf16x2; }))
+    text += "#include <cuda_bf16.h>\n";
+  if (any_has_type(kernels, [](Type type) { return type == f16 || type == f16x2; }))
+    text += "#include <cuda_fp16.h>\n";
   return text;
 }
 
 Strings cpp_flags(const Kernels& kernels) {
-  const bool has_records = any_of(kernels, [](const Kernel& kernel) { return !kernel.records.empty(); });
+  const bool has_records =
+      any_of(kernels, [](const Kernel& kernel) { return !kernel.records.empty(); });
   Strings flags{has_records ? "-std=c++20" : "-std=c++17"};
   // Otherwise a product and a sum may or may not be rounded together.
   if (any_has_type(kernels, is_real)) flags.emplace_back("--fmad=false");
   return flags;
 }
 
-std::string cpp_file(const Kernels& kernels) { return cpp_includes(kernels) + in_namespaces(kernels); }
+std::string cpp_file(const Kernels& kernels) {
+  return cpp_includes(kernels) + in_namespaces(kernels);
+}
 
 std::string host_program(const Kernels& kernels) {
   std::string text = std::string(host_prelude) + in_namespaces(kernels);
-  text += fmt::format("int main() {{\n  alignas(64) static unsigned char object[{0}];\n"
-                      "  for (int i = 0; i < {0}; ++i) object[i] = {1};\n", object_size, object_byte_formula);
+  text += fmt::format(
+      "int main() {{\n  alignas(64) static unsigned char object[{0}];\n"
+      "  for (int i = 0; i < {0}; ++i) object[i] = {1};\n",
+      object_size, object_byte_formula);
   for (size_t index = 0; const Kernel& kernel : kernels) {
     const std::string name = entry_name(index++);
     std::string arguments;
     if (!kernel.records.empty())
-      arguments = fmt::format(", (const of_{}::{}*)object", name, record_name(static_cast<int>(kernel.records.size()) - 1));
+      arguments = fmt::format(", (const of_{}::{}*)object", name,
+                              record_name(static_cast<int>(kernel.records.size()) - 1));
     for (const Input& input : kernel.inputs) {
-      if (input.source == Source::parameter) arguments += ", " + cpp_literal(input.value(0), kernel.variables[input.variable]);
+      if (input.source == Source::parameter)
+        arguments += ", " + cpp_literal(input.value(0), kernel.variables[input.variable]);
     }
-    text += fmt::format("  launch<of_{0}::Row>({1}, [](of_{0}::Row* rows) {{ of_{0}::{0}(rows{2}); }});\n", name, kernel.threads, arguments);
+    text += fmt::format(
+        "  launch<of_{0}::Row>({1}, [](of_{0}::Row* rows) {{ of_{0}::{0}(rows{2}); }});\n", name,
+        kernel.threads, arguments);
   }
   return text + "}\n";
 }

@@ -48,8 +48,10 @@ class JumpGraph {
     while (!rest_.empty() && (is_blank(rest_[0]) || rest_.starts_with("//")))
       rest_.remove_prefix(rest_[0] == '/' ? std::min(rest_.find('\n'), rest_.size()) : 1);
     size_t length = rest_.empty() ? 0 : 1;
-    while (length < rest_.size() && !is_mark(rest_[0]) && !is_mark(rest_[length]) && !is_blank(rest_[length]) &&
-           (rest_[length - 1] != ':' || rest_[length] == ':' || (length > 1 && rest_[length - 2] == ':')))
+    while (length < rest_.size() && !is_mark(rest_[0]) && !is_mark(rest_[length]) &&
+           !is_blank(rest_[length]) &&
+           (rest_[length - 1] != ':' || rest_[length] == ':' ||
+            (length > 1 && rest_[length - 2] == ':')))
       ++length;
     const std::string_view word = rest_.substr(0, length);
     rest_.remove_prefix(length);
@@ -122,6 +124,8 @@ class JumpGraph {
 
 }  // namespace
 
-std::set<std::string> entries_that_may_loop(std::string_view ptx) { return JumpGraph(ptx).looping_entries(); }
+std::set<std::string> entries_that_may_loop(std::string_view ptx) {
+  return JumpGraph(ptx).looping_entries();
+}
 
 }  // namespace curepro::kernel

@@ -47,9 +47,10 @@ double real_of(Word bits, Type type) {
   if (size > format.infinity()) return NAN;
   const auto exponent = static_cast<int>(size >> format.fraction);
   const Word digits = (size & low_bits(format.fraction)) | (exponent > 0 ? 2 * format.quiet() : 0);
-  const double value = size == format.infinity()
-                           ? INFINITY
-                           : std::ldexp(digits, std::max(exponent, 1) - format.bias() - format.fraction);
+  const double value =
+      size == format.infinity()
+          ? INFINITY
+          : std::ldexp(digits, std::max(exponent, 1) - format.bias() - format.fraction);
   return size == bits ? value : -value;
 }
 

@@ -65,7 +65,8 @@ Records without_unused(const Records& records) {
 
 std::string object_bytes() {
   std::string bytes(object_size, '\0');
-  for (size_t i = 0; i < object_size; ++i) bytes[i] = static_cast<char>(i * 37 + (i >> 8) * 11 + 129);
+  for (size_t i = 0; i < object_size; ++i)
+    bytes[i] = static_cast<char>(i * 37 + (i >> 8) * 11 + 129);
   return bytes;
 }
 
@@ -89,7 +90,8 @@ std::string records_text(const Records& records) {
     for (const int base : record.bases) bases.push_back(record_name(base));
     if (record.packing > 0) text += fmt::format("#pragma pack(push, {})\n", record.packing);
     text += record.is_union ? "union " : "struct ";
-    if (record.alignment > 0) text += fmt::format("__attribute__((aligned({}))) ", record.alignment);
+    if (record.alignment > 0)
+      text += fmt::format("__attribute__((aligned({}))) ", record.alignment);
     text += record_name(index) + (bases.empty() ? "" : " : " + join(bases, ", ")) + " {";
     if (record.has_constructor || !record.members.empty()) text += '\n';
     if (record.has_constructor) text += fmt::format("  {}() {{}}\n", record_name(index));
@@ -104,7 +106,8 @@ std::string records_text(const Records& records) {
 Strings readings_of(const Records& records) {
   Strings readings;
   add_readings(records, static_cast<int>(records.size()) - 1, "object->", readings);
-  if (readings.size() > most_readings) readings.erase(readings.begin(), readings.end() - most_readings);
+  if (readings.size() > most_readings)
+    readings.erase(readings.begin(), readings.end() - most_readings);
   readings.emplace_back("(const char*)(object + 1) - (const char*)object");
   return readings;
 }

@@ -15,7 +15,8 @@ RowLayout::RowLayout(const Kernel& kernel) {
     return offset;
   };
   for (const Input& input : kernel.inputs)
-    inputs.push_back(input.source == Source::parameter ? 0 : place(kernel.variables[input.variable]));
+    inputs.push_back(input.source == Source::parameter ? 0
+                                                       : place(kernel.variables[input.variable]));
   for (const Type type : kernel.outputs) outputs.push_back(place(type));
   align(alignment);
 }

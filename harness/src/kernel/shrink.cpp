@@ -26,7 +26,8 @@ std::vector<Candidate> candidates_of(const Kernel& kernel, Edits edits) {
     edit.apply(changed);
     changed = tidied(std::move(changed));
     const uint64_t complexity = complexity_of(changed);
-    if (complexity < now && broken_rule(changed).empty()) candidates.push_back({std::move(edit), std::move(changed), complexity});
+    if (complexity < now && broken_rule(changed).empty())
+      candidates.push_back({std::move(edit), std::move(changed), complexity});
   }
   std::ranges::stable_sort(candidates, {}, &Candidate::complexity);
   return candidates;
@@ -53,7 +54,8 @@ class KernelShrinker {
 
  private:
   bool is_worth_trying(const Kernel& kernel) {
-    const std::string text = kernel.language == Language::cpp ? cpp_text(kernel, "") : join(ptx_lines(kernel), "");
+    const std::string text =
+        kernel.language == Language::cpp ? cpp_text(kernel, "") : join(ptx_lines(kernel), "");
     return tried_.insert(std::hash<std::string>{}(text)).second && is_sound(kernel);
   }
 
@@ -84,7 +86,8 @@ class KernelShrinker {
       Kernel tidy = tidied(changed);
       if (!is_sound(tidy)) continue;
       start = std::move(changed);
-      if (complexity_of(tidy) < complexity_of(best_) && is_worth_trying(tidy)) together.push_back(std::move(tidy));
+      if (complexity_of(tidy) < complexity_of(best_) && is_worth_trying(tidy))
+        together.push_back(std::move(tidy));
     }
     adopt_among(together);
   }
@@ -120,7 +123,8 @@ Kernel with_inputs_of(Kernel kernel, int first, int period, int threads) {
   kernel.threads = threads;
   for (Input& input : kernel.inputs) {
     Lanes values{};
-    for (int thread = 0; thread < most_threads; ++thread) values[thread] = input.value(first + thread % period);
+    for (int thread = 0; thread < most_threads; ++thread)
+      values[thread] = input.value(first + thread % period);
     input.values = std::make_shared<Lanes>(values);
   }
   return kernel;
@@ -158,7 +162,8 @@ Kernels with_plainer_inputs(const Kernel& kernel, const std::vector<int>& failin
   std::ranges::stable_sort(threads, {}, [&](int thread) {
     Word digits = 0;
     for (const Input& input : kernel.inputs) {
-      const Exact number = extended(input.value(thread), width_of(kernel.variables[input.variable]), true);
+      const Exact number =
+          extended(input.value(thread), width_of(kernel.variables[input.variable]), true);
       digits += std::bit_width(static_cast<Word>(number < 0 ? -number : number));
     }
     return digits;
@@ -203,10 +208,12 @@ Kernel with_constants_loaded(Kernel kernel) {
   for (Statement& statement : kernel.statements) {
     for (size_t i = 0; i < statement.operand_count(); ++i) {
       if (!statement.operands[i].is_constant()) continue;
-      if (statement.action == Action::assign && statement.op->slots[i].use == Use::truth_table) continue;
+      if (statement.action == Action::assign && statement.op->slots[i].use == Use::truth_table)
+        continue;
       Lanes values;
       values.fill(statement.operands[i].constant);
-      statement.operands[i] = {kernel.add_input(kernel.operand_type(statement, i), Source::load, values)};
+      statement.operands[i] = {
+          kernel.add_input(kernel.operand_type(statement, i), Source::load, values)};
     }
   }
   return tidied(std::move(kernel));

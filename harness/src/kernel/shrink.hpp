@@ -22,7 +22,8 @@ bool is_sound(const Kernel& kernel);
 /// What computes one output.
 Kernel slice_for(const Kernel& kernel, size_t output);
 
-/// The simplest kernel found that fails, as `kernel` does in `thread`. The test sees sound ones only.
+/// The simplest kernel found that fails, as `kernel` does in `thread`. The test sees sound ones
+/// only.
 Kernel shrunk(Kernel kernel, int thread, const FailureTest& test, Effort effort);
 
 /// The sound kernels that are one step simpler, the most alike first.

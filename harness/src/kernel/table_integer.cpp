@@ -32,16 +32,22 @@ void add_copies(OperationTable& table) {
 }
 
 void add_arithmetic(OperationTable& table) {
-  const auto wrapping = [&](const std::string& name, size_t operands, const char* cpp, Meaning meaning) {
+  const auto wrapping = [&](const std::string& name, size_t operands, const char* cpp,
+                            Meaning meaning) {
     for (const Type type : unsigned_types) {
-      table.add(fmt::format("{}.s{}", name, width_of(type)), type, std::vector<Slot>(operands, type), meaning)
+      table
+          .add(fmt::format("{}.s{}", name, width_of(type)), type, std::vector<Slot>(operands, type),
+               meaning)
           .opcode(name + "." + wrapping_name(type))
           .plain(fmt::format(fmt::runtime(cpp), type == u16 ? "(unsigned)" : ""));
     }
   };
-  const auto checked = [&](const std::string& name, size_t operands, const char* cpp, Meaning meaning) {
+  const auto checked = [&](const std::string& name, size_t operands, const char* cpp,
+                           Meaning meaning) {
     for (const Type type : signed_types) {
-      table.add(name + "." + ptx_name(type) + ".checked", type, std::vector<Slot>(operands, type), meaning)
+      table
+          .add(name + "." + ptx_name(type) + ".checked", type, std::vector<Slot>(operands, type),
+               meaning)
           .opcode(name + "." + wrapping_name(type))
           .plain(cpp);
     }
@@ -63,17 +69,23 @@ void add_arithmetic(OperationTable& table) {
   table.stem(Feature::integers, "abs", 3);
   for (const Type type : signed_types) {
     const bool is_wide = width_of(type) >= 32;
-    table.add("abs." + ptx_name(type), is_wide ? storage_of(type) : type, {type}, [](Call& x) { return absolute(x.a); })
-        .plain(is_wide ? fmt::format("$0 < 0 ? -({})$0 : $0", cpp_name(storage_of(type))) : "abs($0)");
+    table
+        .add("abs." + ptx_name(type), is_wide ? storage_of(type) : type, {type},
+             [](Call& x) { return absolute(x.a); })
+        .plain(is_wide ? fmt::format("$0 < 0 ? -({})$0 : $0", cpp_name(storage_of(type)))
+                       : "abs($0)");
     if (!is_wide) continue;
-    table.add("abs." + ptx_name(type) + ".checked", type, {type}, [](Call& x) { return without_overflow(x, absolute(x.a)); })
+    table
+        .add("abs." + ptx_name(type) + ".checked", type, {type},
+             [](Call& x) { return without_overflow(x, absolute(x.a)); })
         .opcode("abs." + ptx_name(type))
         .plain("abs($0)");
   }
 }
 
 void add_logic(OperationTable& table) {
-  const auto for_each_width = [&](const std::string& name, size_t operands, const char* cpp, Meaning meaning) {
+  const auto for_each_width = [&](const std::string& name, size_t operands, const char* cpp,
+                                  Meaning meaning) {
     for (const Type type : unsigned_types) {
       table.add(name + "." + bits_name(type), type, std::vector<Slot>(operands, type), meaning)
           .opcode(name + "." + register_name(type))
@@ -104,7 +116,8 @@ void add_shifts(OperationTable& table) {
     if (x.op.mode == 1) x.require(x.b < std::max(x.width(), 32));
     return static_cast<int>(std::min<Exact>(x.b, x.width()));
   };
-  const auto shift = [&](const std::string& name, Type type, const std::string& cpp, Meaning meaning) {
+  const auto shift = [&](const std::string& name, Type type, const std::string& cpp,
+                         Meaning meaning) {
     table.add(name + ".checked", type, {type, amount}, meaning).mode(1).plain(cpp);
     if (width_of(type) == 8) return;
     table.opcode(name);
@@ -136,28 +149,43 @@ void add_choices(OperationTable& table) {
     ++mode;
   }
   for (const Type type : {u32, u64, u16})
-    table.add("cnot." + bits_name(type), type, {type}, [](Call& x) { return Exact{x.a == 0}; }).plain("!$0");
+    table.add("cnot." + bits_name(type), type, {type}, [](Call& x) { return Exact{x.a == 0}; })
+        .plain("!$0");
 
   table.stem(Feature::integers, "select", 4);
   for (const Type type : {u32, u64, u16, u8, f32, f64}) {
-    table.add("selp." + bits_name(type), type, {type, type, pred}, [](Call& x) { return x.c != 0 ? x.a : x.b; })
+    table
+        .add("selp." + bits_name(type), type, {type, type, pred},
+             [](Call& x) { return x.c != 0 ? x.a : x.b; })
         .opcode("selp." + register_name(type))
         .plain("$2 ? $0 : $1");
   }
   for (const Type type : {u32, u64, u16}) {
-    table.add("slct." + bits_name(type) + ".s32", type, {type, type, s32}, [](Call& x) { return x.c >= 0 ? x.a : x.b; })
+    table
+        .add("slct." + bits_name(type) + ".s32", type, {type, type, s32},
+             [](Call& x) { return x.c >= 0 ? x.a : x.b; })
         .plain("$2 >= 0 ? $0 : $1");
   }
 
   table.stem(Feature::integers, "min-max", 7);
   for (const Type type : integer_types) {
-    table.add("min." + ptx_name(type), type, {type, type}, [](Call& x) { return std::min(x.a, x.b); }).plain("min($0, $1)");
-    table.add("max." + ptx_name(type), type, {type, type}, [](Call& x) { return std::max(x.a, x.b); }).plain("max($0, $1)");
+    table
+        .add("min." + ptx_name(type), type, {type, type},
+             [](Call& x) { return std::min(x.a, x.b); })
+        .plain("min($0, $1)");
+    table
+        .add("max." + ptx_name(type), type, {type, type},
+             [](Call& x) { return std::max(x.a, x.b); })
+        .plain("max($0, $1)");
   }
   const Meaning least_or_zero = [](Call& x) { return std::max<Exact>(std::min(x.a, x.b), 0); };
   const Meaning most_or_zero = [](Call& x) { return std::max<Exact>(std::max(x.a, x.b), 0); };
-  table.add("min.relu.s32", s32, {s32, s32}, least_or_zero).calls("__vimin_s32_relu").since(90, 1200);
-  table.add("max.relu.s32", s32, {s32, s32}, most_or_zero).calls("__vimax_s32_relu").since(90, 1200);
+  table.add("min.relu.s32", s32, {s32, s32}, least_or_zero)
+      .calls("__vimin_s32_relu")
+      .since(90, 1200);
+  table.add("max.relu.s32", s32, {s32, s32}, most_or_zero)
+      .calls("__vimax_s32_relu")
+      .since(90, 1200);
 }
 
 void add_conversions(OperationTable& table) {
@@ -175,15 +203,17 @@ void add_conversions(OperationTable& table) {
       table.add(name, to, {{from, Use::variable}}, same).opcode(name).plain("$0");
       if (width_of(from) > width_of(to) || is_signed(from) != is_signed(to)) continue;
       // The same instruction on a register that is as wide as its result.
-      table.add(name + ".in-place", to, {{to, Use::variable}},
-                [](Call& x) { return extended(x.a, x.op.mode, is_signed(x.type())); })
+      table
+          .add(name + ".in-place", to, {{to, Use::variable}},
+               [](Call& x) { return extended(x.a, x.op.mode, is_signed(x.type())); })
           .mode(width_of(from))
           .opcode(name)
           .plain(fmt::format("({})$0", cpp_name(from)));
     }
   }
   table.stem(Feature::conversions, "pack", 3);
-  for (const auto& [whole, half, spare] : {std::tuple{u64, u32, "$w"}, std::tuple{u32, u16, "$h"}}) {
+  for (const auto& [whole, half, spare] :
+       {std::tuple{u64, u32, "$w"}, std::tuple{u32, u16, "$h"}}) {
     const std::string move = "mov." + bits_name(whole);
     const Slot source{whole, Use::variable};
     table.add(move + ".low", half, {source}, same)
@@ -206,14 +236,21 @@ void add_wide_products(OperationTable& table) {
     const Type wide = integer_type(2 * width_of(type), is_signed(type));
     const std::string times = fmt::format("({})$0 * $1", cpp_name(wide));
     table.add("mul.wide." + ptx_name(type), wide, {type, type}, product).plain(times);
-    table.add("mad.wide." + ptx_name(type), storage_of(wide), {type, type, storage_of(wide)}, product).plain(times + " + $2");
+    table
+        .add("mad.wide." + ptx_name(type), storage_of(wide), {type, type, storage_of(wide)},
+             product)
+        .plain(times + " + $2");
   }
   table.stem(Feature::intrinsics, "mul.hi", 4);
-  for (const auto& [type, cpp] : {std::pair{u32, "__umulhi($0, $1)"}, {s32, "__mulhi($0, $1)"},
-        {u64, "__umul64hi($0, $1)"}, {s64, "__mul64hi($0, $1)"},
-        {u16, "((unsigned)$0 * $1 >> 16)"}, {s16, "($0 * $1 >> 16)"}}) {
+  for (const auto& [type, cpp] : {std::pair{u32, "__umulhi($0, $1)"},
+                                  {s32, "__mulhi($0, $1)"},
+                                  {u64, "__umul64hi($0, $1)"},
+                                  {s64, "__mul64hi($0, $1)"},
+                                  {u16, "((unsigned)$0 * $1 >> 16)"},
+                                  {s16, "($0 * $1 >> 16)"}}) {
     table.add("mul.hi." + ptx_name(type), type, {type, type}, high).cuda(cpp);
-    table.add("mad.hi." + ptx_name(type), storage_of(type), {type, type, storage_of(type)}, high).cuda(std::string(cpp) + " + $2");
+    table.add("mad.hi." + ptx_name(type), storage_of(type), {type, type, storage_of(type)}, high)
+        .cuda(std::string(cpp) + " + $2");
   }
 }
 
@@ -224,8 +261,14 @@ void add_divisions(OperationTable& table) {
   table.stem(Feature::integers, "divide", 2);
   for (const Type type : integer_types) {
     const std::vector<Slot> slots{type, {type, Use::divisor}};
-    table.add("div." + ptx_name(type), type, slots, [](Call& x) { return divides(x) ? x.a / x.b : 0; }).plain("$0 / $1");
-    table.add("rem." + ptx_name(type), type, slots, [](Call& x) { return divides(x) ? x.a % x.b : 0; }).plain("$0 % $1");
+    table
+        .add("div." + ptx_name(type), type, slots,
+             [](Call& x) { return divides(x) ? x.a / x.b : 0; })
+        .plain("$0 / $1");
+    table
+        .add("rem." + ptx_name(type), type, slots,
+             [](Call& x) { return divides(x) ? x.a % x.b : 0; })
+        .plain("$0 % $1");
     // The PTX manual leaves the sign of a remainder open.
     if (is_signed(type)) table.only_cpp();
   }
@@ -238,7 +281,8 @@ void add_saturations(OperationTable& table) {
   table.stem(Feature::intrinsics, "add.sat", 3);
   table.add("add.sat.s32", s32, {s32, s32}, [](Call& x) { return clamped(x, x.a + x.b); });
   table.add("sub.sat.s32", s32, {s32, s32}, [](Call& x) { return clamped(x, x.a - x.b); });
-  table.add("mad.hi.sat.s32", s32, {s32, s32, s32}, [](Call& x) { return clamped(x, (x.a * x.b >> 32) + x.c); });
+  table.add("mad.hi.sat.s32", s32, {s32, s32, s32},
+            [](Call& x) { return clamped(x, (x.a * x.b >> 32) + x.c); });
   table.stem(Feature::conversions, "cvt.sat", 2);
   for (const Type to : integer_types) {
     for (const Type from : integer_types) {
@@ -247,19 +291,24 @@ void add_saturations(OperationTable& table) {
                                    : is_signed(to) && width_of(to) > width_of(from);
       if (always_fits) continue;
       const std::string name = fmt::format("cvt.sat.{}.{}", ptx_name(to), ptx_name(from));
-      table.add(name, to, {{from, Use::variable}}, [](Call& x) { return clamped(x, x.a); }).opcode(name);
+      table.add(name, to, {{from, Use::variable}}, [](Call& x) { return clamped(x, x.a); })
+          .opcode(name);
     }
   }
   table.stem(Feature::conversions, "cvt.pack", 1);
   for (const Type part : {u16, s16, u8, s8}) {
     const bool keeps_rest = width_of(part) == 8;
-    table.add(fmt::format("cvt.pack.sat.{}.s32{}", ptx_name(part), keeps_rest ? ".b32" : ""), u32,
-              std::vector<Slot>(keeps_rest ? 3 : 2, s32), [](Call& x) {
-                const auto to = static_cast<Type>(x.op.mode);
-                const int width = width_of(to);
-                const auto field = [&](Exact value) { return saturated(value, width, is_signed(to)) & low_bits(width); };
-                return extended(x.c, 32, false) << 2 * width | field(x.a) << width | field(x.b);
-              })
+    table
+        .add(fmt::format("cvt.pack.sat.{}.s32{}", ptx_name(part), keeps_rest ? ".b32" : ""), u32,
+             std::vector<Slot>(keeps_rest ? 3 : 2, s32),
+             [](Call& x) {
+               const auto to = static_cast<Type>(x.op.mode);
+               const int width = width_of(to);
+               const auto field = [&](Exact value) {
+                 return saturated(value, width, is_signed(to)) & low_bits(width);
+               };
+               return extended(x.c, 32, false) << 2 * width | field(x.a) << width | field(x.b);
+             })
         .mode(static_cast<int>(part))
         .since(75);
   }
@@ -276,14 +325,16 @@ void add_carries(OperationTable& table) {
           [](Call& x) { return x.c + x.d + ((x.a + x.b) >> x.width()); });
     chain("sub.cc+subc", "sub.cc.T $w, $0, $1; subc.T $r, $2, $3",
           [](Call& x) { return x.c - x.d + ((x.a - x.b) >> x.width()); });
-    chain("add.cc+addc.cc+addc", "add.cc.T $w, $0, $1; addc.cc.T $w, $2, $3; addc.T $r, $w, 0", [](Call& x) {
-      const Exact middle = x.c + x.d + ((x.a + x.b) >> x.width());
-      return middle + (middle >> x.width());
-    });
-    chain("sub.cc+subc.cc+subc", "sub.cc.T $w, $0, $1; subc.cc.T $w, $2, $3; subc.T $r, $w, 0", [](Call& x) {
-      const Exact middle = x.c - x.d + ((x.a - x.b) >> x.width());
-      return middle + (middle >> x.width());
-    });
+    chain("add.cc+addc.cc+addc", "add.cc.T $w, $0, $1; addc.cc.T $w, $2, $3; addc.T $r, $w, 0",
+          [](Call& x) {
+            const Exact middle = x.c + x.d + ((x.a + x.b) >> x.width());
+            return middle + (middle >> x.width());
+          });
+    chain("sub.cc+subc.cc+subc", "sub.cc.T $w, $0, $1; subc.cc.T $w, $2, $3; subc.T $r, $w, 0",
+          [](Call& x) {
+            const Exact middle = x.c - x.d + ((x.a - x.b) >> x.width());
+            return middle + (middle >> x.width());
+          });
     chain("mad.cc+madc", "mad.lo.cc.T $w, $0, $1, $2; madc.hi.T $r, $0, $1, $3", [](Call& x) {
       return static_cast<Exact>((static_cast<WideWord>(product_of(x)) + x.c) >> x.width()) + x.d;
     });
@@ -292,24 +343,34 @@ void add_carries(OperationTable& table) {
       return sum + x.d + (sum >> x.width());
     });
     chain("guarded.add.cc+addc",
-          "setp.ne.T $p, $0, $3; mov.T $w, $2; @$p add.cc.T $w, $0, $1; @$p addc.T $w, $w, $2; mov.T $r, $w",
+          "setp.ne.T $p, $0, $3; mov.T $w, $2; @$p add.cc.T $w, $0, $1; @$p addc.T $w, $w, $2; "
+          "mov.T $r, $w",
           [](Call& x) { return x.a != x.d ? x.a + x.b + x.c + ((x.a + x.b) >> x.width()) : x.c; });
   }
-  table.add("add.cc+addc.pack", u64, {u32, u32, u32, u32}, [](Call& x) { return x.a + x.b + ((x.c + x.d) << 32); })
+  table
+      .add("add.cc+addc.pack", u64, {u32, u32, u32, u32},
+           [](Call& x) { return x.a + x.b + ((x.c + x.d) << 32); })
       .ptx("add.cc.u32 $w, $0, $1; addc.u32 $x, $2, $3; mov.b64 $r, {$w, $x}");
 
   table.stem(Feature::inline_ptx, "guarded", 2);
   for (const Type type : {u32, s32}) {
-    table.add("guarded.add." + ptx_name(type), u32, {type, type, u32, u32}, [](Call& x) { return x.a < x.b ? x.c + x.d : x.c; })
-        .ptx(fmt::format("setp.lt.{} $p, $0, $1; mov.b32 $w, $2; @$p add.s32 $w, $w, $3; mov.b32 $r, $w", ptx_name(type)));
+    table
+        .add("guarded.add." + ptx_name(type), u32, {type, type, u32, u32},
+             [](Call& x) { return x.a < x.b ? x.c + x.d : x.c; })
+        .ptx(fmt::format(
+            "setp.lt.{} $p, $0, $1; mov.b32 $w, $2; @$p add.s32 $w, $w, $3; mov.b32 $r, $w",
+            ptx_name(type)));
   }
 }
 
 void add_128_bit_steps(OperationTable& table) {
-  static constexpr auto joined = [](Exact high, Exact low) { return static_cast<WideWord>(high) << 64 | static_cast<Word>(low); };
+  static constexpr auto joined = [](Exact high, Exact low) {
+    return static_cast<WideWord>(high) << 64 | static_cast<Word>(low);
+  };
   const std::string first = "((unsigned __int128)$0 << 64 | $1)";
   const std::string second = "((unsigned __int128)$2 << 64 | $3)";
-  const auto step = [&](const char* name, std::vector<Slot> slots, const std::string& cpp, Meaning meaning) {
+  const auto step = [&](const char* name, std::vector<Slot> slots, const std::string& cpp,
+                        Meaning meaning) {
     table.add(name, u64, std::move(slots), meaning).plain(cpp).only_cpp();
   };
   table.stem(Feature::carries, "int128", 2);
@@ -321,7 +382,8 @@ void add_128_bit_steps(OperationTable& table) {
        [](Call& x) { return Exact{joined(x.a, x.b) < joined(x.c, x.d)}; });
   step("mul.u128", {u64, u64, u64}, first + " * $2 >> 64",
        [](Call& x) { return static_cast<Exact>(joined(x.a, x.b) * static_cast<Word>(x.c) >> 64); });
-  step("mad.s128", {s64, s64, s64}, "((__int128)$0 * $1 + $2) >> 64", [](Call& x) { return (x.a * x.b + x.c) >> 64; });
+  step("mad.s128", {s64, s64, s64}, "((__int128)$0 * $1 + $2) >> 64",
+       [](Call& x) { return (x.a * x.b + x.c) >> 64; });
   step("shr.s128", {u64, u64, {u32, Use::amount}}, "(__int128)" + first + " >> ($2 & 127)",
        [](Call& x) { return static_cast<Exact>(joined(x.a, x.b)) >> static_cast<int>(x.c & 127); });
 }
@@ -333,19 +395,27 @@ void add_integer_intrinsics(OperationTable& table) {
   };
   table.stem(Feature::intrinsics, "mul24", 3);
   for (const Type type : {s32, u32}) {
-    table.add("mul24.lo." + ptx_name(type), type, {type, type}, product24).calls(type == s32 ? "__mul24" : "__umul24");
+    table.add("mul24.lo." + ptx_name(type), type, {type, type}, product24)
+        .calls(type == s32 ? "__mul24" : "__umul24");
     table.add("mul24.hi." + ptx_name(type), type, {type, type}, product24).mode(16);
     table.add("mad24.lo." + ptx_name(type), type, {type, type, type}, product24);
     table.add("mad24.hi." + ptx_name(type), type, {type, type, type}, product24).mode(16);
   }
   table.stem(Feature::intrinsics, "sad", 2);
   for (const Type type : {s32, u32, s64, u64, s16, u16}) {
-    table.add("sad." + ptx_name(type), storage_of(type), {type, type, storage_of(type)}, [](Call& x) { return absolute(x.a - x.b) + x.c; });
+    table.add("sad." + ptx_name(type), storage_of(type), {type, type, storage_of(type)},
+              [](Call& x) { return absolute(x.a - x.b) + x.c; });
     if (width_of(type) == 32) table.calls(type == s32 ? "__sad" : "__usad");
   }
   table.stem(Feature::intrinsics, "average", 1);
-  for (const auto& [name, type, round] : {std::tuple{"__hadd", s32, 0}, {"__rhadd", s32, 1}, {"__uhadd", u32, 0}, {"__urhadd", u32, 1}}) {
-    table.add(name, type, {type, type}, [](Call& x) { return (x.a + x.b + x.op.mode) >> 1; }).mode(round).calls(name).only_cpp();
+  for (const auto& [name, type, round] : {std::tuple{"__hadd", s32, 0},
+                                          {"__rhadd", s32, 1},
+                                          {"__uhadd", u32, 0},
+                                          {"__urhadd", u32, 1}}) {
+    table.add(name, type, {type, type}, [](Call& x) { return (x.a + x.b + x.op.mode) >> 1; })
+        .mode(round)
+        .calls(name)
+        .only_cpp();
   }
 }
 

@@ -4,14 +4,30 @@
 namespace curepro::kernel {
 namespace {
 
-enum class LaneRule { add, sub, absdiff, min, max, average, halve, abs, neg, least_of_3, most_of_3, add_then_min, add_then_max, test, mask };
+enum class LaneRule {
+  add,
+  sub,
+  absdiff,
+  min,
+  max,
+  average,
+  halve,
+  abs,
+  neg,
+  least_of_3,
+  most_of_3,
+  add_then_min,
+  add_then_max,
+  test,
+  mask
+};
 
 /// What an operation does in each lane. It is kept in the operation's mode.
 struct LaneWork {
   LaneRule rule = LaneRule::add;
   Type lane = u8;
   bool saturates = false;
-  bool sums = false;     ///< the lanes are added to the third operand
+  bool sums = false;       ///< the lanes are added to the third operand
   bool rectifies = false;  ///< a negative result becomes zero
   int comparison = 0;
 
@@ -20,8 +36,12 @@ struct LaneWork {
            (saturates ? 0x1000 : 0) | (sums ? 0x2000 : 0) | (rectifies ? 0x4000 : 0);
   }
   static LaneWork of(int mode) {
-    return {static_cast<LaneRule>(mode & 15), static_cast<Type>(mode >> 4 & 15), (mode & 0x1000) != 0,
-            (mode & 0x2000) != 0, (mode & 0x4000) != 0, mode >> 8 & 15};
+    return {static_cast<LaneRule>(mode & 15),
+            static_cast<Type>(mode >> 4 & 15),
+            (mode & 0x1000) != 0,
+            (mode & 0x2000) != 0,
+            (mode & 0x4000) != 0,
+            mode >> 8 & 15};
   }
 };
 
@@ -31,21 +51,36 @@ Exact in_one_lane(Call& call, const LaneWork& work, Exact a, Exact b, Exact c) {
     return sum;
   };
   switch (work.rule) {
-    case LaneRule::add: return a + b;
-    case LaneRule::sub: return a - b;
-    case LaneRule::absdiff: return absolute(a - b);
-    case LaneRule::min: return std::min(a, b);
-    case LaneRule::max: return std::max(a, b);
-    case LaneRule::average: return (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
-    case LaneRule::halve: return (a + b) >> 1;
-    case LaneRule::abs: return absolute(a);
-    case LaneRule::neg: return -a;
-    case LaneRule::least_of_3: return std::min({a, b, c});
-    case LaneRule::most_of_3: return std::max({a, b, c});
-    case LaneRule::add_then_min: return std::min(fitting(a + b), c);
-    case LaneRule::add_then_max: return std::max(fitting(a + b), c);
-    case LaneRule::test: return Exact{compares(work.comparison, a, b)};
-    case LaneRule::mask: return -Exact{compares(work.comparison, a, b)};
+    case LaneRule::add:
+      return a + b;
+    case LaneRule::sub:
+      return a - b;
+    case LaneRule::absdiff:
+      return absolute(a - b);
+    case LaneRule::min:
+      return std::min(a, b);
+    case LaneRule::max:
+      return std::max(a, b);
+    case LaneRule::average:
+      return (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
+    case LaneRule::halve:
+      return (a + b) >> 1;
+    case LaneRule::abs:
+      return absolute(a);
+    case LaneRule::neg:
+      return -a;
+    case LaneRule::least_of_3:
+      return std::min({a, b, c});
+    case LaneRule::most_of_3:
+      return std::max({a, b, c});
+    case LaneRule::add_then_min:
+      return std::min(fitting(a + b), c);
+    case LaneRule::add_then_max:
+      return std::max(fitting(a + b), c);
+    case LaneRule::test:
+      return Exact{compares(work.comparison, a, b)};
+    case LaneRule::mask:
+      return -Exact{compares(work.comparison, a, b)};
   }
   return 0;
 }
@@ -68,10 +103,12 @@ Exact in_each_lane(Call& call) {
 OperationTable& add_lanewise(OperationTable& table, const std::string& name, size_t operands,
                              const LaneWork& work, Use use = Use::value) {
   const Type word = work.lane == s32 ? s32 : u32;
-  return table.add(name, word, std::vector<Slot>(operands, {word, use}), in_each_lane).mode(work.mode());
+  return table.add(name, word, std::vector<Slot>(operands, {word, use}), in_each_lane)
+      .mode(work.mode());
 }
 
-void add_simd_intrinsics(OperationTable& table, const std::string& stem, std::initializer_list<std::pair<const char*, LaneWork>> rows) {
+void add_simd_intrinsics(OperationTable& table, const std::string& stem,
+                         std::initializer_list<std::pair<const char*, LaneWork>> rows) {
   table.stem(Feature::simd, stem, 2);
   for (auto [name, work] : rows) {
     for (const int count : {2, 4}) {
@@ -86,19 +123,33 @@ void add_simd_intrinsics(OperationTable& table, const std::string& stem, std::in
 void add_all_simd_intrinsics(OperationTable& table) {
   using enum LaneRule;
   add_simd_intrinsics(table, "simd.add",
-      {{"add", {add, u8}}, {"sub", {sub, u8}}, {"neg", {neg, s8}}, {"addss", {add, s8, true}}, {"addus", {add, u8, true}},
-       {"subss", {sub, s8, true}}, {"subus", {sub, u8, true}}, {"negss", {neg, s8, true}}});
+                      {{"add", {add, u8}},
+                       {"sub", {sub, u8}},
+                       {"neg", {neg, s8}},
+                       {"addss", {add, s8, true}},
+                       {"addus", {add, u8, true}},
+                       {"subss", {sub, s8, true}},
+                       {"subus", {sub, u8, true}},
+                       {"negss", {neg, s8, true}}});
   add_simd_intrinsics(table, "simd.abs",
-      {{"abs", {abs, s8}}, {"absss", {abs, s8, true}}, {"absdiffs", {absdiff, s8}}, {"absdiffu", {absdiff, u8}},
-       {"sads", {absdiff, s8, false, true}}, {"sadu", {absdiff, u8, false, true}},
-       {"avgs", {average, s8}}, {"avgu", {average, u8}}, {"haddu", {halve, u8}}});
-  add_simd_intrinsics(table, "simd.min-max",
+                      {{"abs", {abs, s8}},
+                       {"absss", {abs, s8, true}},
+                       {"absdiffs", {absdiff, s8}},
+                       {"absdiffu", {absdiff, u8}},
+                       {"sads", {absdiff, s8, false, true}},
+                       {"sadu", {absdiff, u8, false, true}},
+                       {"avgs", {average, s8}},
+                       {"avgu", {average, u8}},
+                       {"haddu", {halve, u8}}});
+  add_simd_intrinsics(
+      table, "simd.min-max",
       {{"mins", {min, s8}}, {"minu", {min, u8}}, {"maxs", {max, s8}}, {"maxu", {max, u8}}});
   for (int comparison = 0; const auto& [name, sign] : comparisons) {
     for (const Type lane : {u8, s8}) {
       if (comparison < 2 && lane == s8) continue;
       const std::string kind = name + (comparison < 2 ? "" : ptx_name(lane).substr(0, 1));
-      add_simd_intrinsics(table, "simd.compare",
+      add_simd_intrinsics(
+          table, "simd.compare",
           {{("cmp" + kind).c_str(), {.rule = mask, .lane = lane, .comparison = comparison}},
            {("set" + kind).c_str(), {.rule = test, .lane = lane, .comparison = comparison}}});
     }
@@ -111,33 +162,49 @@ void add_dpx(OperationTable& table) {
   using enum LaneRule;
   table.stem(Feature::simd, "simd.add", 2);
   for (const Type lane : {s16, u16}) {
-    add_lanewise(table, "add." + ptx_name(lane) + "x2", 2, {add, lane}).calls("__vadd2").since(90, 1200);
+    add_lanewise(table, "add." + ptx_name(lane) + "x2", 2, {add, lane}, Use::variable)
+        .calls("__vadd2")
+        .since(90, 1200);
   }
   table.stem(Feature::simd, "simd.min-max", 2);
   for (const auto& [name, rule] : {std::pair{"min", min}, {"max", max}}) {
     for (const Type lane : {s16, u16}) {
-      add_lanewise(table, fmt::format("{}.{}x2", name, ptx_name(lane)), 2, {rule, lane})
+      add_lanewise(table, fmt::format("{}.{}x2", name, ptx_name(lane)), 2, {rule, lane},
+                   Use::variable)
           .calls(fmt::format("__v{}{}2", name, ptx_name(lane)[0]))
           .since(90, 1200);
     }
-    add_lanewise(table, fmt::format("{}.relu.s16x2", name), 2, {.rule = rule, .lane = s16, .rectifies = true})
+    add_lanewise(table, fmt::format("{}.relu.s16x2", name), 2,
+                 {.rule = rule, .lane = s16, .rectifies = true}, Use::variable)
         .calls(fmt::format("__vi{}_s16x2_relu", name))
         .since(90, 1200);
   }
   table.stem(Feature::simd, "dpx", 2);
-  for (const auto& [name, rule] : {std::pair{"min3", least_of_3}, {"max3", most_of_3}, {"addmin", add_then_min}, {"addmax", add_then_max}}) {
+  for (const auto& [name, rule] : {std::pair{"min3", least_of_3},
+                                   {"max3", most_of_3},
+                                   {"addmin", add_then_min},
+                                   {"addmax", add_then_max}}) {
     for (const Type lane : {s32, u32, s16, u16}) {
       for (const bool relu : {false, true}) {
         if (relu && !is_signed(lane)) continue;
-        const std::string function = fmt::format("__vi{}_{}{}{}", name, ptx_name(lane), width_of(lane) == 16 ? "x2" : "", relu ? "_relu" : "");
-        add_lanewise(table, function, 3, {.rule = rule, .lane = lane, .rectifies = relu}).calls(function).only_cpp().since(50, 1200);
+        const std::string function =
+            fmt::format("__vi{}_{}{}{}", name, ptx_name(lane), width_of(lane) == 16 ? "x2" : "",
+                        relu ? "_relu" : "");
+        add_lanewise(table, function, 3, {.rule = rule, .lane = lane, .rectifies = relu})
+            .calls(function)
+            .only_cpp()
+            .since(50, 1200);
       }
     }
   }
 }
 
 constexpr std::array<std::pair<const char*, LaneRule>, 5> video_rules{
-    {{"vadd", LaneRule::add}, {"vsub", LaneRule::sub}, {"vabsdiff", LaneRule::absdiff}, {"vmin", LaneRule::min}, {"vmax", LaneRule::max}}};
+    {{"vadd", LaneRule::add},
+     {"vsub", LaneRule::sub},
+     {"vabsdiff", LaneRule::absdiff},
+     {"vmin", LaneRule::min},
+     {"vmax", LaneRule::max}}};
 
 void add_simd_video(OperationTable& table) {
   table.stem(Feature::simd, "video.simd", 1);
@@ -152,7 +219,8 @@ void add_simd_video(OperationTable& table) {
     }
     for (int comparison = 0; const auto& [name, sign] : comparisons) {
       add_lanewise(table, fmt::format("vset{0}.{1}.{1}.{2}", count, word, name), 3,
-                   {.rule = LaneRule::test, .lane = lane, .comparison = comparison++}, Use::variable);
+                   {.rule = LaneRule::test, .lane = lane, .comparison = comparison++},
+                   Use::variable);
     }
   }
 }
@@ -180,9 +248,13 @@ void add_scalar_video(OperationTable& table) {
     for (const auto& [name, rule] : video_rules) {
       for (int choice = 0; choice < 2 * static_cast<int>(parts.size()); ++choice) {
         const auto& [first, second] = parts.at(choice / 2);
-        const LaneWork work{.rule = rule, .lane = type, .saturates = choice % 2 == 1, .comparison = choice / 2};
-        const std::string opcode = fmt::format("{0}.{1}.{1}.{1}{2}", name, ptx_name(type), work.saturates ? ".sat" : "");
-        table.add(opcode + first.name + second.name, type, std::vector<Slot>(2, {type, Use::variable}), meaning)
+        const LaneWork work{
+            .rule = rule, .lane = type, .saturates = choice % 2 == 1, .comparison = choice / 2};
+        const std::string opcode =
+            fmt::format("{0}.{1}.{1}.{1}{2}", name, ptx_name(type), work.saturates ? ".sat" : "");
+        table
+            .add(opcode + first.name + second.name, type,
+                 std::vector<Slot>(2, {type, Use::variable}), meaning)
             .mode(work.mode())
             .ptx(fmt::format("{} $r, $0{}, $1{}", opcode, first.name, second.name));
       }
@@ -202,11 +274,15 @@ void add_dot_products(OperationTable& table) {
     return sum;
   };
   table.stem(Feature::simd, "dot", 2);
-  for (const auto& [name, function, mode] : {std::tuple{"dp4a", "__dp4a", -1}, {"dp2a.lo", "__dp2a_lo", 0}, {"dp2a.hi", "__dp2a_hi", 2}}) {
+  for (const auto& [name, function, mode] : {std::tuple{"dp4a", "__dp4a", -1},
+                                             {"dp2a.lo", "__dp2a_lo", 0},
+                                             {"dp2a.hi", "__dp2a_hi", 2}}) {
     for (const Type first : {u32, s32}) {
       for (const Type second : {u32, s32}) {
         const Type sum = first == u32 && second == u32 ? u32 : s32;
-        table.add(fmt::format("{}.{}.{}", name, ptx_name(first), ptx_name(second)), sum, {first, second, sum}, dot)
+        table
+            .add(fmt::format("{}.{}.{}", name, ptx_name(first), ptx_name(second)), sum,
+                 {first, second, sum}, dot)
             .mode(mode)
             .calls(first == second ? function : "")
             .since(61);

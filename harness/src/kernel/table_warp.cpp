@@ -34,13 +34,18 @@ void add_shuffles(OperationTable& table) {
   };
   table.stem(Feature::warp, "shuffle", 4);
   for (const int width : {32, 8}) {
-    for (int kind = 0; const auto& [ptx, cuda] : {std::pair{"idx", ""}, {"up", "_up"}, {"down", "_down"}, {"bfly", "_xor"}}) {
+    for (int kind = 0; const auto& [ptx, cuda] :
+                       {std::pair{"idx", ""}, {"up", "_up"}, {"down", "_down"}, {"bfly", "_xor"}}) {
       for (const Type type : {u32, u64, f32}) {
         const int bounds = (warp_size - width) << 8 | (kind == 1 ? 0 : 31);
-        table.add(fmt::format("shfl.{}.{}.of{}", ptx, ptx_name(type), width), type, {type, {u32, Use::lane}}, shuffled)
+        table
+            .add(fmt::format("shfl.{}.{}.of{}", ptx, ptx_name(type), width), type,
+                 {type, {u32, Use::lane}}, shuffled)
             .mode(4 * width + kind)
-            .cuda(fmt::format("__shfl{}_sync(~0u, $0, $1{})", cuda, width == warp_size ? "" : ", 8"))
-            .ptx(type == u32 ? fmt::format("shfl.sync.{}.b32 $r, $0, $1, {}, -1", ptx, bounds) : "");
+            .cuda(
+                fmt::format("__shfl{}_sync(~0u, $0, $1{})", cuda, width == warp_size ? "" : ", 8"))
+            .ptx(type == u32 ? fmt::format("shfl.sync.{}.b32 $r, $0, $1, {}, -1", ptx, bounds)
+                             : "");
       }
       ++kind;
     }
@@ -55,16 +60,24 @@ Word lanes_with(const Call& call, Exact value) {
 }
 
 void add_votes(OperationTable& table) {
-  const auto vote = [&](const std::string& name, Type result, Type operand, const std::string& function, Meaning meaning) {
-    table.add(name, result, {{operand, Use::variable}}, meaning).ptx(name + " $r, $0, -1").cuda(function + "(~0u, $0)");
+  const auto vote = [&](const std::string& name, Type result, Type operand,
+                        const std::string& function, Meaning meaning) {
+    table.add(name, result, {{operand, Use::variable}}, meaning)
+        .ptx(name + " $r, $0, -1")
+        .cuda(function + "(~0u, $0)");
   };
   table.stem(Feature::warp, "vote", 3);
-  vote("vote.sync.ballot.b32", u32, pred, "__ballot_sync", [](Call& x) { return Exact{lanes_with(x, 1)}; });
-  vote("vote.sync.any.pred", pred, pred, "__any_sync", [](Call& x) { return Exact{lanes_with(x, 1) != 0}; });
-  vote("vote.sync.all.pred", pred, pred, "__all_sync", [](Call& x) { return Exact{lanes_with(x, 0) == 0}; });
-  vote("vote.sync.uni.pred", pred, pred, "__uni_sync", [](Call& x) { return Exact{lanes_with(x, 1 - x.a) == 0}; });
+  vote("vote.sync.ballot.b32", u32, pred, "__ballot_sync",
+       [](Call& x) { return Exact{lanes_with(x, 1)}; });
+  vote("vote.sync.any.pred", pred, pred, "__any_sync",
+       [](Call& x) { return Exact{lanes_with(x, 1) != 0}; });
+  vote("vote.sync.all.pred", pred, pred, "__all_sync",
+       [](Call& x) { return Exact{lanes_with(x, 0) == 0}; });
+  vote("vote.sync.uni.pred", pred, pred, "__uni_sync",
+       [](Call& x) { return Exact{lanes_with(x, 1 - x.a) == 0}; });
   for (const Type type : {u32, u64}) {
-    vote("match.any.sync." + bits_name(type), u32, type, "__match_any_sync", [](Call& x) { return Exact{lanes_with(x, x.a)}; });
+    vote("match.any.sync." + bits_name(type), u32, type, "__match_any_sync",
+         [](Call& x) { return Exact{lanes_with(x, x.a)}; });
     table.since(70);
   }
 }
@@ -80,7 +93,8 @@ void add_reductions(OperationTable& table) {
     return pair.a;
   };
   table.stem(Feature::warp, "reduce", 3);
-  for (const std::string name : {"add.s32", "min.s32", "min.u32", "max.s32", "max.u32", "and.b32", "or.b32", "xor.b32"}) {
+  for (const std::string name :
+       {"add.s32", "min.s32", "min.u32", "max.s32", "max.u32", "and.b32", "or.b32", "xor.b32"}) {
     const int rank = table.rank_of(name);
     const Type type = name.starts_with('m') && name.ends_with("s32") ? s32 : u32;
     table.add("redux.sync." + name, type, {{type, Use::variable}}, reduced)

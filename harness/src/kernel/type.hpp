@@ -11,7 +11,23 @@ using Word = uint64_t;
 __extension__ using Exact = __int128;
 __extension__ using WideWord = unsigned __int128;
 
-enum class Type : uint8_t { pred, u8, s8, u16, s16, u32, s32, u64, s64, f32, f64, f16, bf16, f16x2, bf16x2 };
+enum class Type : uint8_t {
+  pred,
+  u8,
+  s8,
+  u16,
+  s16,
+  u32,
+  s32,
+  u64,
+  s64,
+  f32,
+  f64,
+  f16,
+  bf16,
+  f16x2,
+  bf16x2
+};
 using enum Type;
 constexpr size_t type_count = static_cast<size_t>(Type::bf16x2) + 1;
 

@@ -238,7 +238,8 @@ struct Case {
   fs::path folder;
   std::string title;
   Kind kind = Kind::compiler_bug;
-  std::string family;  ///< shared with its relatives, whose causes are alike; may be empty
+  Strings hunt_causes;  ///< as `hunt` words them
+  std::string family;   ///< shared with its relatives, whose causes are alike; may be empty
   Strings links;
   std::string reported;
   Strings blame;

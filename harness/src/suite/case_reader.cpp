@@ -142,11 +142,12 @@ CasePtr parse_case(const fs::path& folder, const std::string& toml, Files files,
                    std::string readme) {
   const toml::table document = parse_toml(toml, folder / "case.toml");
   check_case_format(document);
-  const Table top(
-      document, "",
-      {"format", "title",    "kind",          "impact",          "tags",       "links",  "reported",
-       "blame",  "measured", "measured_arch", "measured_kokkos", "needs_arch", "build",  "run",
-       "needs",  "symptom",  "correct",       "variant",         "skip",       "detect", "family"});
+  const Table top(document, "",
+                  {"format",          "title",      "kind",    "impact",   "tags",
+                   "links",           "reported",   "blame",   "measured", "measured_arch",
+                   "measured_kokkos", "needs_arch", "build",   "run",      "needs",
+                   "symptom",         "correct",    "variant", "skip",     "detect",
+                   "family",          "hunt_causes"});
   Case result{.name = folder.filename(),
               .folder = folder,
               .title = folder.filename(),
@@ -157,6 +158,7 @@ CasePtr parse_case(const fs::path& folder, const std::string& toml, Files files,
   top.read("kind", result.kind, parse_name<Kind>);
   top.read("impact", result.reproducer.impact, parse_name<Impact>);
   top.read_list("tags", result.reproducer.tags, parse_tag);
+  top.read_list("hunt_causes", result.hunt_causes);
   top.read("family", result.family, parse_family);
   top.read("links", result.links);
   top.read("reported", result.reported);

@@ -1,48 +1,15 @@
 #include "toolchain/gpu_probe.hpp"
 
-#include <dlfcn.h>
 #include <fmt/ranges.h>
 
 #include <array>
 
+#include "toolchain/driver_api.hpp"
 #include "util/error.hpp"
 #include "util/pattern.hpp"
 
 namespace curepro {
 namespace {
-
-/// The few driver calls that we need, by name, so that building takes no CUDA.
-class DriverApi {
- public:
-  DriverApi() : library_(dlopen("libcuda.so.1", RTLD_NOW)) {
-    if (library_ == nullptr) throw Error("no NVIDIA driver is installed");
-  }
-
-  template <class... Args>
-  void call(const char* name, Args... args) const {
-    if (const int code = find<Args...>(name)(args...); code != 0) {
-      const char* error = nullptr;
-      find<int, const char**>("cuGetErrorName")(code, &error);
-      throw Error("{} gives {} ({})", name, error != nullptr ? error : "an error", code);
-    }
-  }
-
-  fs::path file() const {
-    Dl_info info{};
-    dladdr(dlsym(library_, "cuInit"), &info);
-    return info.dli_fname != nullptr ? fs::absolute(info.dli_fname) : "";
-  }
-
- private:
-  template <class... Args>
-  auto find(const char* name) const -> int (*)(Args...) {
-    void* function = dlsym(library_, name);
-    if (function == nullptr) throw Error("the driver is too old to have {}", name);
-    return reinterpret_cast<int (*)(Args...)>(function);
-  }
-
-  void* library_;
-};
 
 std::string device_uuid(const DriverApi& api, int device) {
   std::array<unsigned char, 16> whole{};

@@ -24,7 +24,9 @@ bool is_half(Type type) { return type != pred && !is_plain(type); }
 }  // namespace
 
 Generator::Generator(uint64_t seed, const Features& features, int arch, Mode mode)
-    : seed_(seed), menus_{Menu(Dialect::ptx, arch), Menu(Dialect::plain_cpp, arch), Menu(Dialect::cpp_with_asm, arch)} {
+    : seed_(seed),
+      menus_{Menu(Dialect::ptx, arch), Menu(Dialect::plain_cpp, arch),
+             Menu(Dialect::cpp_with_asm, arch)} {
   const bool names_language = any_of(features, is_language);
   const bool names_content = !all_of(features, is_language);
   for (size_t i = 0; i < Names<Feature>::all.size(); ++i) {
@@ -39,7 +41,8 @@ Generator::Generator(uint64_t seed, const Features& features, int arch, Mode mod
   for (const Feature language : languages_) {
     const Dialect dialect = language == Feature::ptx ? Dialect::ptx : Dialect::cpp_with_asm;
     for (const Operation& op : operations()) {
-      if (menu(dialect).offers(op) && has(contents_, op.feature)) singles_.emplace_back(&op, dialect);
+      if (menu(dialect).offers(op) && has(contents_, op.feature))
+        singles_.emplace_back(&op, dialect);
     }
   }
   if (singles_.empty()) throw Error("these features have no operation of their own");
@@ -59,10 +62,13 @@ Recipe Generator::recipe_of(uint64_t number) const {
   const bool only_structs = contents_ == Features{Feature::structs};
   while (recipe.features.empty()) {
     for (const Feature feature : contents_) {
-      if (only_structs || (random.percent(chance_of(feature)) && (is_cpp || feature != Feature::structs))) recipe.features.push_back(feature);
+      if (only_structs ||
+          (random.percent(chance_of(feature)) && (is_cpp || feature != Feature::structs)))
+        recipe.features.push_back(feature);
     }
   }
-  if (is_cpp) recipe.dialect = recipe.uses(Feature::inline_ptx) ? Dialect::cpp_with_asm : Dialect::plain_cpp;
+  if (is_cpp)
+    recipe.dialect = recipe.uses(Feature::inline_ptx) ? Dialect::cpp_with_asm : Dialect::plain_cpp;
   return recipe;
 }
 
@@ -76,7 +82,9 @@ Sort Generator::sort_of(uint64_t number) const {
 Kernel Generator::make(uint64_t number) const {
   const Recipe recipe = recipe_of(number);
   Random random(seed_, number);
-  if (!singles_.empty()) return kernel_for(*singles_[number % singles_.size()].first, menu(recipe.dialect), recipe, random);
+  if (!singles_.empty())
+    return kernel_for(*singles_[number % singles_.size()].first, menu(recipe.dialect), recipe,
+                      random);
   if (recipe.uses(Feature::structs)) return kernel_of(random_records(random));
   return random_kernel(menu(recipe.dialect), recipe, random);
 }

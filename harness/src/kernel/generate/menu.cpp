@@ -18,9 +18,13 @@ Menu::Menu(Dialect dialect, int arch) : dialect_(dialect), arch_(arch) {
       Operations& taking = stem.taking[static_cast<size_t>(storage_of(slot.type))];
       if (is_data(slot) && (taking.empty() || taking.back() != &op)) taking.push_back(&op);
     }
-    const bool converts = contains(op.stem, "convert") || op.stem.ends_with("-integer") || op.stem == "half.pack";
-    if (converts && all_of(op.slots, [&](const Slot& slot) { return slot.type == op.slots[0].type; }))
-      conversions_[static_cast<size_t>(storage_of(op.slots[0].type))][static_cast<size_t>(storage_of(op.result))].push_back(&op);
+    const bool converts =
+        contains(op.stem, "convert") || op.stem.ends_with("-integer") || op.stem == "half.pack";
+    if (converts &&
+        all_of(op.slots, [&](const Slot& slot) { return slot.type == op.slots[0].type; }))
+      conversions_[static_cast<size_t>(storage_of(op.slots[0].type))]
+                  [static_cast<size_t>(storage_of(op.result))]
+                      .push_back(&op);
   }
 }
 
@@ -32,7 +36,8 @@ bool Menu::offers(const Operation& op) const {
   if (op.arch > arch_) return false;
   if (dialect_ == Dialect::ptx) return !op.ptx.empty();
   // C++ has no other way to write a chain of carries.
-  return !op.cpp.empty() || (op.fits_asm() && (dialect_ == Dialect::cpp_with_asm || op.feature == Feature::carries));
+  return !op.cpp.empty() ||
+         (op.fits_asm() && (dialect_ == Dialect::cpp_with_asm || op.feature == Feature::carries));
 }
 
 }  // namespace curepro::kernel

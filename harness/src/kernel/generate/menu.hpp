@@ -38,6 +38,8 @@ class Menu {
 };
 
 /// Whether it is one that the operation works on, and no count or selector.
-inline bool is_data(const Slot& slot) { return slot.use == Use::value || slot.use == Use::variable; }
+inline bool is_data(const Slot& slot) {
+  return slot.use == Use::value || slot.use == Use::variable;
+}
 
 }  // namespace curepro::kernel

@@ -8,7 +8,10 @@ namespace curepro::kernel {
 /// So that their order is the same too, no two arguments of one call may draw from it.
 class Random {
  public:
-  Random(uint64_t seed, uint64_t stream) : state_(seed) { state_ = bits() + stream; state_ = bits(); }
+  Random(uint64_t seed, uint64_t stream) : state_(seed) {
+    state_ = bits() + stream;
+    state_ = bits();
+  }
 
   Word bits() {
     Word mixed = state_ += 0x9e3779b97f4a7c15;

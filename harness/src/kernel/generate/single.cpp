@@ -21,9 +21,11 @@ Kernel kernel_for(const Operation& op, const Menu& menu, const Recipe& recipe, R
     const Slot& slot = op.slots[i];
     statement.operands[i] = slot.use == Use::truth_table
                                 ? Operand::fixed(random.below(256))
-                                : Operand{is_plain(slot.type) ? writer.new_input(slot.type) : writer.any_variable(slot.type)};
+                                : Operand{is_plain(slot.type) ? writer.new_input(slot.type)
+                                                              : writer.any_variable(slot.type)};
   }
-  // The writer would refuse the operation for one undefined thread, so each gets its own inputs here.
+  // The writer would refuse the operation for one undefined thread, so each gets its own inputs
+  // here.
   statement.target = kernel.add_variable(op.result);
   kernel.statements.push_back(statement);
   std::vector<Lanes> inputs;
@@ -33,10 +35,14 @@ Kernel kernel_for(const Operation& op, const Menu& menu, const Recipe& recipe, R
   for (int thread = 0; thread < most_threads; ++thread) {
     for (int attempt = 0; attempt < 200; ++attempt) {
       for (size_t i = 0; i < inputs.size(); ++i) {
-        const auto place = std::ranges::find(statement.operands, Operand{kernel.inputs[i].variable}) - statement.operands.begin();
+        const auto place =
+            std::ranges::find(statement.operands, Operand{kernel.inputs[i].variable}) -
+            statement.operands.begin();
         const Use use = place < std::ssize(op.slots) ? op.slots[place].use : Use::value;
         // At first the writer's own value, which may be an infinity or a NaN.
-        if (attempt > 0 || use != Use::value) inputs[i][thread] = loaded_value(random, kernel.variables[kernel.inputs[i].variable], use, attempt);
+        if (attempt > 0 || use != Use::value)
+          inputs[i][thread] =
+              loaded_value(random, kernel.variables[kernel.inputs[i].variable], use, attempt);
         Lanes same;
         same.fill(inputs[i][thread]);
         alone.inputs[i].values = std::make_shared<Lanes>(same);
@@ -44,17 +50,22 @@ Kernel kernel_for(const Operation& op, const Menu& menu, const Recipe& recipe, R
       if (evaluate(alone)) break;
     }
   }
-  for (size_t i = 0; i < inputs.size(); ++i) kernel.inputs[i].values = std::make_shared<Lanes>(inputs[i]);
+  for (size_t i = 0; i < inputs.size(); ++i)
+    kernel.inputs[i].values = std::make_shared<Lanes>(inputs[i]);
   const auto store = [&](const auto& again, int variable) -> void {
     const Type type = kernel.variables[variable];
     if (is_plain(type)) {
       kernel.outputs.push_back(type);
-      kernel.statements.push_back({Action::store, static_cast<int>(kernel.outputs.size()) - 1, nullptr, {Operand{variable}}});
+      kernel.statements.push_back({Action::store,
+                                   static_cast<int>(kernel.outputs.size()) - 1,
+                                   nullptr,
+                                   {Operand{variable}}});
       return;
     }
     const Type wider = type == pred ? u32 : (type == f16x2 ? f16 : (type == bf16x2 ? bf16 : f32));
     for (const Operation* way : menu.conversions(type, wider)) {
-      kernel.statements.push_back({Action::assign, kernel.add_variable(way->result), way, {Operand{variable}}});
+      kernel.statements.push_back(
+          {Action::assign, kernel.add_variable(way->result), way, {Operand{variable}}});
       again(again, kernel.statements.back().target);
     }
   };

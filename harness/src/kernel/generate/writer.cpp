@@ -49,12 +49,14 @@ bool Writer::add(const Statement& statement) {
     suggested_ = -1;
   }
   if (action == Action::close_if) scopes_.pop_back();
-  if (action == Action::open_if || action == Action::close_if) is_predicated_ = statement.predicated;
+  if (action == Action::open_if || action == Action::close_if)
+    is_predicated_ = statement.predicated;
   return true;
 }
 
 std::optional<int> Writer::define(Statement statement, Type type, bool must_vary) {
-  if (statement.op != nullptr && statement.op->crosses_lanes() && !has_all_threads()) return std::nullopt;
+  if (statement.op != nullptr && statement.op->crosses_lanes() && !has_all_threads())
+    return std::nullopt;
   statement.target = kernel_.add_variable(type);
   if (statement.action == Action::get) {
     if (!add(statement)) return std::nullopt;
@@ -63,7 +65,8 @@ std::optional<int> Writer::define(Statement statement, Type type, bool must_vary
     const auto is_varied = [&](const Operand& operand) {
       return !operand.is_constant() && varies(values(operand.variable), active());
     };
-    if (!value || (must_vary && !varies(*value, active()) && any_of(statement.operands, is_varied))) {
+    if (!value ||
+        (must_vary && !varies(*value, active()) && any_of(statement.operands, is_varied))) {
       kernel_.variables.pop_back();
       return std::nullopt;
     }
@@ -85,7 +88,8 @@ std::optional<int> Writer::apply(const Operation& op, int subject) {
   if (data.empty()) data.push_back(random_.below(op.slots.size()));
   const size_t place = random_.pick(fitting.empty() ? data : fitting);
   subject = converted(subject, op.slots[place].type);
-  Statement statement{.action = Action::assign, .op = &op, .in_asm = op.fits_asm() && random_.percent(asm_chance_)};
+  Statement statement{
+      .action = Action::assign, .op = &op, .in_asm = op.fits_asm() && random_.percent(asm_chance_)};
   for (size_t i = 0; i < op.slots.size(); ++i)
     statement.operands[i] = i == place ? Operand{subject} : operand_for(op.slots[i], subject);
   return define(statement, op.result, random_.percent(70));
@@ -96,15 +100,18 @@ int Writer::converted(int variable, Type to) {
     const Type from = type_of(variable);
     // A NaN in some thread leaves most conversions undefined.
     if (attempt > 6) return fresh_value(to);
-    Statement statement{.action = Action::assign, .operands = {Operand{variable}, Operand{variable}}};
-    if (to == pred && !menu_.stem("compare").taking[static_cast<size_t>(storage_of(from))].empty()) {
+    Statement statement{.action = Action::assign,
+                        .operands = {Operand{variable}, Operand{variable}}};
+    if (to == pred &&
+        !menu_.stem("compare").taking[static_cast<size_t>(storage_of(from))].empty()) {
       const char* test = random_.pick(std::array{"eq", "ne", "eq", "ne", "lt", "le", "gt", "ge"});
       const Type compared = integer_type(width_of(from), random_.percent(50));
       statement.op = &operation_named(fmt::format("setp.{}.{}", test, ptx_name(compared)));
       statement.operands[1] = constant_for(from, variable);
     } else {
       const Operations& direct = menu_.conversions(from, to);
-      const Operations& ways = direct.empty() ? menu_.conversions(from, stepping_stone(from, to)) : direct;
+      const Operations& ways =
+          direct.empty() ? menu_.conversions(from, stepping_stone(from, to)) : direct;
       if (ways.empty()) return fresh_value(to);
       statement.op = random_.pick(ways);
     }
@@ -148,7 +155,8 @@ int Writer::new_input(Type type) {
 }
 
 int Writer::thread_index() {
-  const Operation* op = random_.percent(80) ? &operation_named("tid.x") : random_.pick(menu_.stem("thread").all);
+  const Operation* op =
+      random_.percent(80) ? &operation_named("tid.x") : random_.pick(menu_.stem("thread").all);
   return define({.action = Action::assign, .op = op}, u32).value_or(0);
 }
 
@@ -161,14 +169,19 @@ std::optional<int> Writer::recent(Type type, size_t among) {
 }
 
 int Writer::any_variable(Type type) {
-  if (const auto earlier = random_.percent(is_plain(type) ? 20 : 50) ? recent(type, 6) : std::nullopt) return *earlier;
-  if (recipe_.uses(Feature::thread_index) && is_integer(type) && random_.percent(25)) return converted(thread_index(), type);
-  if (!is_plain(type)) return converted(any_variable(type == pred ? (random_.percent(50) ? s32 : u32) : f32), type);
+  if (const auto earlier =
+          random_.percent(is_plain(type) ? 20 : 50) ? recent(type, 6) : std::nullopt)
+    return *earlier;
+  if (recipe_.uses(Feature::thread_index) && is_integer(type) && random_.percent(25))
+    return converted(thread_index(), type);
+  if (!is_plain(type))
+    return converted(any_variable(type == pred ? (random_.percent(50) ? s32 : u32) : f32), type);
   std::vector<int> inputs;
   for (const Input& input : kernel_.inputs) {
     if (storage_of(type_of(input.variable)) == storage_of(type)) inputs.push_back(input.variable);
   }
-  const bool wants_new = kernel_.inputs.size() < most_inputs && random_.below(inputs.size() + 1) == 0;
+  const bool wants_new =
+      kernel_.inputs.size() < most_inputs && random_.below(inputs.size() + 1) == 0;
   return inputs.empty() || wants_new ? new_input(type) : random_.pick(inputs);
 }
 
@@ -179,26 +192,37 @@ Operand Writer::constant_for(Type type, int subject) {
     const Word seen = values(subject)[random_.below(most_threads)];
     if (is_integer(type) || std::isfinite(real_of(seen, type))) value = seen;
   } else if (is_integer(type) && !constants_.empty() && random_.percent(30)) {
-    const Word used = constants_[constants_.size() - 1 - random_.below(std::min<size_t>(constants_.size(), 3))];
-    value = random_.pick(std::array{used, used, used, used, used + 1, used - 1, -used, ~used}) & all;
+    const Word used =
+        constants_[constants_.size() - 1 - random_.below(std::min<size_t>(constants_.size(), 3))];
+    value =
+        random_.pick(std::array{used, used, used, used, used + 1, used - 1, -used, ~used}) & all;
   }
-  if (is_integer(type)) constants_.push_back(static_cast<Word>(extended(value, width_of(type), true)));
+  if (is_integer(type))
+    constants_.push_back(static_cast<Word>(extended(value, width_of(type), true)));
   return Operand::fixed(value);
 }
 
 int Writer::masked(int variable, const char* operation, Word mask) {
   const Type type = type_of(variable);
   const Operation& op = operation_named(fmt::format("{}.b{}", operation, width_of(type)));
-  return define({.action = Action::assign, .op = &op, .operands = {Operand{variable}, Operand::fixed(mask)}}, type).value_or(variable);
+  return define({.action = Action::assign,
+                 .op = &op,
+                 .operands = {Operand{variable}, Operand::fixed(mask)}},
+                type)
+      .value_or(variable);
 }
 
 Operand Writer::count_for(int limit) {
   if (random_.percent(25)) {
     const int variable = any_variable(u32);
-    return {random_.percent(80) ? masked(variable, "and", random_.pick(std::array{limit - 1, limit - 1, 7, 2 * limit - 1})) : variable};
+    return {random_.percent(80)
+                ? masked(variable, "and",
+                         random_.pick(std::array{limit - 1, limit - 1, 7, 2 * limit - 1}))
+                : variable};
   }
   const int any = random_.below(limit);
-  return Operand::fixed(random_.pick(std::array{any, any, any, any, any, any & ~7, 1, limit - 1, limit - 1, limit / 2, limit + any / 8}));
+  return Operand::fixed(random_.pick(std::array{any, any, any, any, any, any & ~7, 1, limit - 1,
+                                                limit - 1, limit / 2, limit + any / 8}));
 }
 
 Operand Writer::operand_for(const Slot& slot, int subject) {
@@ -207,20 +231,31 @@ Operand Writer::operand_for(const Slot& slot, int subject) {
   if (slot.use == Use::truth_table) return Operand::fixed(random_.below(256));
   if (slot.use == Use::selector) {
     const Word digits = random_.percent(50) ? 0x7777 : 0xffff;
-    return random_.percent(85) ? Operand::fixed(random_.bits() & digits) : Operand{masked(any_variable(u32), "and", digits)};
+    return random_.percent(85) ? Operand::fixed(random_.bits() & digits)
+                               : Operand{masked(any_variable(u32), "and", digits)};
   }
-  if (slot.use == Use::divisor && random_.percent(20)) return {masked(any_variable(slot.type), "or", 1)};
-  if (slot.takes_constant() && (slot.use == Use::divisor || random_.percent(constant_chance_))) return constant_for(slot.type, subject);
+  if (slot.use == Use::divisor && random_.percent(20))
+    return {masked(any_variable(slot.type), "or", 1)};
+  if (is_plain(slot.type) && (slot.use == Use::divisor || random_.percent(constant_chance_))) {
+    const Operand constant = constant_for(slot.type, subject);
+    if (slot.takes_constant()) return constant;
+    return {define({.action = Action::assign, .op = &copy_of(slot.type), .operands = {constant}},
+                   slot.type)
+                .value_or(0)};
+  }
   const auto fits = [&](int variable) {
     return variable >= 0 && storage_of(type_of(variable)) == storage_of(slot.type) &&
-           (has(visible_, variable) || any_of(kernel_.inputs, [&](auto& input) { return input.variable == variable; }));
+           (has(visible_, variable) ||
+            any_of(kernel_.inputs, [&](auto& input) { return input.variable == variable; }));
   };
   if (fits(suggested_) && random_.percent(40)) return {suggested_};
   // A value that meets itself again is what simplifications look for.
   const std::vector<Statement>& earlier = kernel_.statements;
   if (!earlier.empty() && random_.percent(45)) {
-    const Statement& other = earlier[earlier.size() - 1 - random_.below(std::min<size_t>(earlier.size(), 3))];
-    const int shared = other.operands[random_.below(std::max<size_t>(other.operand_count(), 1))].variable;
+    const Statement& other =
+        earlier[earlier.size() - 1 - random_.below(std::min<size_t>(earlier.size(), 3))];
+    const int shared =
+        other.operands[random_.below(std::max<size_t>(other.operand_count(), 1))].variable;
     if (fits(shared)) return {shared};
   }
   return {any_variable(slot.type)};

@@ -11,7 +11,7 @@ constexpr uint64_t largest_pack = 2 * GiB;
 constexpr uint64_t largest_contents = 8 * GiB;
 
 constexpr std::string_view launcher_start =
-    R"sh(# Built CUDA reproducers and their runner. On the GPU machine: sh THIS_FILE [options of `curepro run`]
+    R"sh(# Built CUDA code and its runner. On the GPU machine: sh THIS_FILE [options of the command below]
 refuse() { echo "curepro: $0 $1" >&2; exit 2; }
 { read -r _; read -r _ _ _ _ sum _; } <"$0"
 [ "$(tail -n +3 "$0" | sha256sum)" = "$sum  -" ] || refuse "is damaged or was not copied whole: its checksum is wrong"
@@ -24,7 +24,7 @@ constexpr std::string_view launcher_end =
     R"sh(LD_LIBRARY_PATH=$dir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export LD_LIBRARY_PATH
 why=$("$dir/curepro" --version 2>&1) || refuse "cannot start its runner on this machine: $why"
-"$dir/curepro" run --pack "$0" "$@" &
+"$dir/curepro" COMMAND "$0" "$@" &
 runner=$!
 trap 'kill $runner; wait $runner; exit 130' INT TERM HUP
 wait $runner
@@ -41,7 +41,7 @@ BundleEntries runner_files() {
 
 }  // namespace
 
-std::string pack_file_of(const BundleEntries& contents) {
+std::string pack_file_of(const BundleEntries& contents, std::string_view command) {
   std::string tail = compress_bundle(contents);
   const size_t contents_size = tail.size();
   std::string launcher(launcher_start);
@@ -49,7 +49,8 @@ std::string pack_file_of(const BundleEntries& contents) {
     tail.insert(0, content);
     launcher += fmt::format("cut_out {} {} {}\n", tail.size(), content.size(), shell_quote(name));
   }
-  const std::string body = launcher + std::string(launcher_end) + tail;
+  const std::string body =
+      launcher + replace_all(std::string(launcher_end), "COMMAND", command) + tail;
   const std::string header = fmt::format("#!/bin/sh\n{{ # curepro-pack {} {} {}\n", pack_format,
                                          hash_text(body), contents_size);
   return header + body;

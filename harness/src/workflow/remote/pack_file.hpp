@@ -10,7 +10,8 @@ namespace curepro {
 // of all that follows, and the size of the .tar.xz.
 constexpr int pack_format = 1;
 
-std::string pack_file_of(const BundleEntries& contents);
+/// The runner gets `command`, the pack and the user's options.
+std::string pack_file_of(const BundleEntries& contents, std::string_view command = "run --pack");
 /// Throws Error if the file is no pack, is damaged, too large, or of a newer format.
 std::map<std::string, std::string> read_pack_file(const fs::path& file);
 

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "kernel/evaluate.hpp"
+#include "model/observation.hpp"
+#include "model/toolchain.hpp"
+
+namespace curepro {
+
+using kernel::Kernel;
+using kernel::Kernels;
+
+/// What a kernel is built with, and where it runs.
+struct Target {
+  Toolchain toolchain;
+  std::string arch;
+  std::optional<Gpu> gpu;  ///< none if kernels are only built
+
+  const Toolkit& toolkit() const { return *toolchain.toolkit; }
+  std::string label() const { return toolkit().name + " for " + arch; }
+  bool builds_cpp() const { return !toolkit().is_lone_ptxas(); }
+  bool can_build(const Kernel& kernel) const;
+};
+using Targets = std::vector<Target>;
+
+/// A flag of nvcc's that often avoids a bug, and what it gives the two compilers.
+struct Remedy {
+  std::string flag;
+  Strings for_nvcc;
+  Strings for_ptxas;
+};
+
+struct BuildSettings {
+  Remedy remedy;
+  double patience = 4;  ///< the seconds after which one kernel's compile counts as a hang
+};
+
+/// Machine code for some of a list of kernels.
+struct Module {
+  std::string cubin;
+  std::map<size_t, std::string> entries;  ///< by their places in the list
+};
+
+/// A kernel that is in neither part might not have ended, and so was not assembled.
+struct BuiltKernels {
+  std::vector<Module> modules;
+  std::map<size_t, StepResult> failures;
+  double cicc_seconds = 0;  ///< of CPU, with those of nvcc and the preprocessor
+  double ptxas_seconds = 0;
+};
+
+/// A kernel's rows after it has run, or else the error that ended it.
+struct Returned {
+  std::string rows;
+  std::string fault;
+};
+
+/// Nothing more may run on a GPU: a kernel did not return, or too many have faulted.
+class GpuStopped : public Error {
+  using Error::Error;
+};
+
+/// Builds and runs kernels, for any number of threads. Tests replace it. A failure of the machine
+/// is an Error.
+class Bench {
+ public:
+  virtual ~Bench() = default;
+  /// They are all PTX, or all C++.
+  virtual BuiltKernels build(const Target& target, const Kernels& kernels,
+                             const BuildSettings& settings) = 0;
+  /// For each of the module's entries, in their order. Throws GpuStopped.
+  virtual std::vector<Returned> run(const Target& target, const Module& module,
+                                    const Kernels& kernels) = 0;
+  /// What the host compiler makes of them, under UBSan. Throws Error if that fails.
+  virtual std::vector<kernel::Results> run_on_host(const Target& target,
+                                                   const Kernels& kernels) = 0;
+};
+
+class Context;
+
+/// Real tools and GPUs. A launch may take `timeout` seconds.
+std::unique_ptr<Bench> make_tool_bench(Context& context, double timeout);
+
+}  // namespace curepro

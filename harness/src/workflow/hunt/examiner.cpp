@@ -1,0 +1,316 @@
+#include "workflow/hunt/examiner.hpp"
+
+#include "judge/known_cases.hpp"
+#include "judge/signature.hpp"
+#include "kernel/edits.hpp"
+#include "kernel/print.hpp"
+#include "kernel/shrink.hpp"
+#include "util/os/scratch.hpp"
+
+namespace curepro {
+namespace {
+
+using kernel::Language;
+
+/// Those that cost the least speed first.
+const std::vector<Remedy> remedies{
+    {"-Xptxas=-O2", {}, {"-O2"}},
+    {"-Xptxas=-O1", {}, {"-O1"}},
+    {"-Xptxas=-O0", {}, {"-O0"}},
+    {"-Xcicc=-O1", {"-Xcicc=-O1"}, {}},
+    {"-G", {"-G"}, {"-g", "--dont-merge-basicblocks", "--return-at-end"}}};
+const Remedy& unoptimized_ptxas = remedies[2];
+
+/// Each crash has to be tracked down in its file, each hang waited for, and each fault costs the
+/// GPU's process, so few of those are tried at a time.
+kernel::Effort effort_for(const Attempt& attempt, Language language) {
+  if (attempt.fate == Fate::hang || !attempt.fault.empty()) return {1, 40};
+  if (attempt.fate != Fate::wrong_result) return {language == Language::ptx ? size_t{3} : 24, 600};
+  return {language == Language::ptx ? size_t{48} : 200, 2000};
+}
+
+Strings causes_in(const std::vector<kernel::Diagnosis>& diagnoses) {
+  Strings causes;
+  for (const kernel::Diagnosis& diagnosis : diagnoses) add_once(causes, diagnosis.cause);
+  return causes;
+}
+
+/// The steps from one suspect to its finding.
+class Examination {
+ public:
+  Examination(Bench& bench, const Examiner::Setting& setting, const Suspect& suspect)
+      : bench_(bench),
+        setting_(setting),
+        target_(suspect.target),
+        study_{.specimen = suspect.specimen} {
+    study_.finding = {.kind = attempt().fate,
+                      .toolchain = target_.toolkit().name,
+                      .nvcc = target_.toolkit().version.nvcc.str(),
+                      .arch = target_.arch,
+                      .targets = {target_.label()},
+                      .seed = suspect.seed,
+                      .number = suspect.number,
+                      .replay = suspect.replay};
+    // A build that fails is judged as such, and its neighbours need not run.
+    if (attempt().fate != Fate::wrong_result) target_.gpu.reset();
+  }
+
+  const HuntFinding& finding() const { return study_.finding; }
+
+  /// Returns why it could not; empty if it could.
+  std::string shrink() {
+    if (!target_.can_build(subject()) && !adopt_first(ptx_forms()))
+      return "its C++ has to be built again to shrink it, and there is no nvcc here";
+    const auto test = [&](const Kernels& kernels) {
+      std::vector<std::optional<int>> threads;
+      for (const Attempt& one :
+           attempt_all(bench_, target_, kernels, {.patience = std::min(setting_.timeout, 4.0)}))
+        threads.push_back(one.is_like(attempt()) ? std::optional(one.thread()) : std::nullopt);
+      return threads;
+    };
+    const Kernel small = kernel::shrunk(subject(), attempt().thread(), test,
+                                        effort_for(attempt(), subject().language));
+    return adopt_first({small}) ? "" : "it did not fail again when it was built alone";
+  }
+
+  void name_cause() {
+    HuntFinding& finding = study_.finding;
+    finding.causes.outline = kernel::outline_of(subject());
+    finding.tool = attempt().step.tool;
+    if (attempt().fate == Fate::wrong_result) {
+      const bool is_of_ptxas =
+          subject().language == Language::ptx || passes(subject(), target_, unoptimized_ptxas);
+      finding.tool = is_of_ptxas ? Tool::ptxas : Tool::cicc;
+    }
+    if (!attempt().mismatches.empty() && subject().records.empty()) {
+      const std::vector<kernel::Diagnosis> diagnoses =
+          kernel::diagnoses_of(subject(), attempt().got);
+      finding.causes.diagnosed = causes_in(diagnoses);
+      if (!diagnoses.empty()) study_.diagnosis = diagnoses[0];
+    }
+    // What its C++ can be at best, which is all that is known before that is built.
+    finding.complexity = kernel::complexity_of(
+        subject().language == Language::ptx ? kernel::cpp_forms_of(subject()).at(0) : subject());
+  }
+
+  /// Returns why it is no finding; empty if it is one.
+  std::string complete() {
+    take_source_form();
+    if (!attempt().mismatches.empty() && subject().records.empty()) {
+      std::vector<int> threads;
+      for (const kernel::Mismatch& mismatch : attempt().mismatches)
+        threads.push_back(mismatch.thread);
+      adopt_first(kernel::with_plainer_inputs(subject(), threads));
+    }
+    study_.source = subject();
+    if (subject().language == Language::ptx) study_.source.language = Language::ptx_in_cpp;
+    study_.source_fails = subject().language != Language::ptx;
+    study_.finding.complexity =
+        kernel::complexity_of(study_.source) * (study_.source.language == Language::cpp ? 1 : 4);
+    try_remedies();
+    try_other_targets();
+    if (std::string doubt = doubt_of_truth(); !doubt.empty()) return doubt + ":\n" + listing();
+    if (study_.finding.workarounds.empty() && !study_.control && study_.source_fails)
+      choose_control(kernel::neighbours_of(subject(), attempt().thread()));
+    look_up();
+    write_up(study_);
+    return "";
+  }
+
+ private:
+  const Kernel& subject() const { return study_.specimen.kernel; }
+  const Attempt& attempt() const { return study_.specimen.attempt; }
+
+  Attempt alone(const Kernel& one, const Target& target, const Remedy& remedy = {}) const {
+    return attempt_all(bench_, target, {one}, {remedy, setting_.timeout}).at(0);
+  }
+
+  bool passes(const Kernel& one, const Target& target, const Remedy& remedy) const {
+    return alone(one, target, remedy).passed();
+  }
+
+  /// Takes the first that fails in the same way in a file of its own.
+  bool adopt_first(const Kernels& kernels) {
+    const bool is_cheap_together =
+        kernels.size() > 1 && attempt().fault.empty() && attempt().fate != Fate::hang;
+    const Attempts together =
+        is_cheap_together ? attempt_all(bench_, target_, kernels, {}) : Attempts{};
+    for (size_t i = 0; i < kernels.size(); ++i) {
+      if (is_cheap_together && !together[i].is_like(attempt())) continue;
+      Attempt again = alone(kernels[i], target_);
+      if (!again.is_like(attempt())) continue;
+      study_.specimen = {kernels[i], std::move(again)};
+      return true;
+    }
+    return false;
+  }
+
+  Kernels ptx_forms() const {
+    Kernels forms;
+    if (auto form = kernel::ptx_form_of(subject())) forms.push_back(std::move(*form));
+    if (attempt().mismatches.empty()) return forms;
+    if (auto form =
+            kernel::ptx_form_of(kernel::slice_for(subject(), attempt().mismatches[0].output)))
+      forms.push_back(std::move(*form));
+    return forms;
+  }
+
+  void take_source_form() {
+    if (subject().language == Language::ptx && target_.builds_cpp())
+      adopt_first(kernel::cpp_forms_of(subject()));
+  }
+
+  void try_remedies() {
+    for (const Remedy& remedy : remedies) {
+      const bool applies =
+          remedy.for_nvcc.empty() || (subject().language != Language::ptx &&
+                                      (study_.finding.tool != Tool::ptxas || remedy.flag == "-G"));
+      if (applies && passes(subject(), target_, remedy))
+        study_.finding.workarounds.push_back(remedy.flag);
+    }
+  }
+
+  /// A toolkit counts as measured where the case's workaround holds too.
+  void try_other_targets() {
+    HuntFinding& finding = study_.finding;
+    const Remedy* remedy = first_where(
+        remedies, [&](const Remedy& one) { return has(finding.workarounds, one.flag); });
+    finding.targets.clear();
+    for (Target other : setting_.targets) {
+      if (!other.can_build(subject())) continue;
+      if (!target_.gpu) other.gpu.reset();
+      const bool is_own = other.label() == target_.label();
+      const Attempt seen = is_own ? attempt() : alone(subject(), other);
+      const bool fails = seen.is_like(attempt());
+      is_right_elsewhere_ = is_right_elsewhere_ || seen.passed();
+      if (fails) finding.targets.push_back(other.label());
+      if (other.arch != target_.arch || !(fails || seen.passed())) continue;
+      if (fails && !is_own && remedy != nullptr && !passes(subject(), other, *remedy)) continue;
+      study_.sights.push_back({other.toolkit().version, fails});
+      if (fails)
+        std::tie(finding.toolchain, finding.nvcc) =
+            std::pair{other.toolkit().name, other.toolkit().version.nvcc.str()};
+    }
+    std::ranges::stable_sort(study_.sights, {},
+                             [](const Sight& sight) { return sight.version.nvcc; });
+  }
+
+  void choose_control(Kernels kernels) {
+    constexpr size_t most = 16;
+    kernels.resize(std::min(kernels.size(),
+                            attempt().fault.empty() && attempt().fate != Fate::hang ? most : 3));
+    const Attempts attempts = attempt_all(bench_, target_, kernels, {});
+    for (size_t i = 0; i < kernels.size() && !study_.control; ++i) {
+      if (!attempts[i].passed()) continue;
+      study_.control = {kernels[i], attempts[i]};
+      if (!target_.gpu) continue;
+      study_.control->attempt.want = true_results(bench_, target_, {kernels[i]}).at(0);
+      study_.control->attempt.mismatches = {
+          {std::min(attempt().thread(), kernels[i].threads - 1), kernels[i].outputs.size() - 1}};
+    }
+  }
+
+  /// Whether the mistake could be curepro's own, or the GPU's: in the table, or in how it is
+  /// printed.
+  std::string doubt_of_truth() {
+    const Fate fate = attempt().fate;
+    if (fate == Fate::crash || fate == Fate::hang) return "";
+    bool is_vouched_for = is_right_elsewhere_ || !study_.finding.workarounds.empty();
+    if (subject().is_on_host() && subject().records.empty()) {
+      try {
+        const kernel::Results host = bench_.run_on_host(target_, {subject()}).at(0);
+        if (!kernel::mismatches(subject(), host, true_results(bench_, target_, {subject()}).at(0))
+                 .empty())
+          return "the host compiler does not give the expected results either";
+      } catch (const Error& error) {
+        return error.what();
+      }
+    }
+    if (fate == Fate::rejected)
+      return is_vouched_for || subject().is_on_host() ? ""
+                                                      : "nothing shows that the kernel is valid";
+    if (!is_vouched_for && study_.source_fails) {
+      // The host vouches for the values, and then any like kernel for the GPU.
+      choose_control(subject().is_on_host() ? kernel::neighbours_of(subject(), attempt().thread())
+                                            : Kernels{kernel::with_constants_loaded(subject())});
+      is_vouched_for = study_.control.has_value();
+    }
+    return is_vouched_for ? "" : "no build of it gives the expected results on this GPU";
+  }
+
+  std::string listing() const {
+    const bool is_ptx = subject().language == Language::ptx;
+    Study shown = study_;
+    write_up(shown);
+    return (is_ptx ? indent(join(kernel::ptx_lines(subject()), "\n") + '\n', "  ")
+                   : shown.finding.code) +
+           "  " + shown.finding.symptom;
+  }
+
+  /// The case whose detector sees this crash, as it would in a user's build.
+  std::string detected_case() const {
+    const Scratch scratch;
+    write_file(scratch.path() / "repro.cu", cpp_text(study_.source, "compute"));
+    UserBuild build{.setup = setup_of(target_), .step = attempt().step, .folder = scratch.path()};
+    build.step.argv = {"nvcc", "-arch=" + target_.arch, "-cubin", "repro.cu"};
+    const Strings seen = explain(setting_.suite, build).names(Sureness::seen);
+    return seen.empty() ? "" : seen[0];
+  }
+
+  void look_up() {
+    HuntFinding& finding = study_.finding;
+    const bool is_of_build = finding.kind != Fate::wrong_result;
+    const std::string detected = is_of_build ? detected_case() : "";
+    Strings causes = finding.causes.diagnosed;
+    causes.push_back(finding.causes.outline);
+    for (const std::string& cause : causes) {
+      for (const KnownCause& known : setting_.known) {
+        const bool fits = known.name == detected ||
+                          (has(known.causes, cause) && known.is_of_build == is_of_build &&
+                           has(known.blame, name_of(finding.tool)));
+        if (!fits) continue;
+        if (study_.family.empty()) study_.family = known.family;
+        if (!all_of(finding.targets, [&](auto& target) { return has(known.targets, target); })) {
+          add_once(finding.relatives, known.name);
+        } else if (finding.known.empty()) {
+          finding.known = known.name;
+        }
+      }
+    }
+    if (!finding.known.empty()) finding.relatives.clear();
+  }
+
+  Bench& bench_;
+  const Examiner::Setting& setting_;
+  Target target_;
+  Study study_;
+  bool is_right_elsewhere_ = false;
+};
+
+}  // namespace
+
+bool Examiner::explains(const Suspect& suspect) {
+  const auto& [whole, attempt] = suspect.specimen;
+  if (attempt.mismatches.empty() || !whole.records.empty()) return false;
+  const size_t output = attempt.mismatches[0].output;
+  const Strings causes =
+      causes_in(kernel::diagnoses_of(kernel::slice_for(whole, output), {attempt.got[output]}));
+  return findings_.count_if_explained(suspect.target.label(), whole.language != Language::ptx,
+                                      causes);
+}
+
+std::string Examiner::examine(const Suspect& suspect) {
+  const bool is_cpp = suspect.specimen.kernel.language != Language::ptx;
+  Examination examination(bench_, setting_, suspect);
+  if (std::string doubt = examination.shrink(); !doubt.empty()) return doubt;
+  examination.name_cause();
+  if (findings_.count_if_no_simpler(examination.finding(), is_cpp)) return "";
+  if (std::string doubt = examination.complete(); !doubt.empty()) return doubt;
+  const HuntFinding& finding = examination.finding();
+  if (findings_.add(finding, is_cpp))
+    setting_.notify.note(fmt::format("found: {} ({})", finding.title(),
+                                     finding.known.empty() ? "new" : finding.known));
+  return "";
+}
+
+}  // namespace curepro

@@ -1,0 +1,243 @@
+#include "workflow/hunt/hunt.hpp"
+
+#include "model/arch.hpp"
+#include "results/output_file.hpp"
+#include "util/shell.hpp"
+#include "util/work_queue.hpp"
+#include "workflow/hunt/feed.hpp"
+
+namespace curepro {
+
+kernel::Generator HuntScope::generator(const std::string& arch) const {
+  kernel::Features chosen;
+  for (const std::string& name : features) chosen.push_back(parse_name<kernel::Feature>(name));
+  using Mode = kernel::Generator::Mode;
+  return {seed, chosen, arch_number(arch), each_operation ? Mode::each_operation : Mode::random};
+}
+
+Strings HuntScope::arguments() const {
+  Strings words{"hunt", "--seed", std::to_string(seed)};
+  if (!features.empty()) append(words, {"--features", join(features, ",")});
+  if (each_operation) words.emplace_back("--each-operation");
+  return words;
+}
+
+void HuntReport::add_gap(std::string what, std::string why) {
+  constexpr size_t most_kept = 200;
+  if (++gap_count <= most_kept) gaps.push_back({std::move(what), std::move(why)});
+}
+
+void HuntReport::add(const Tally& tally) {
+  Tally* sum = first_where(tallies, [&](const Tally& other) {
+    return other.toolchain == tally.toolchain && other.arch == tally.arch && other.gpu == tally.gpu;
+  });
+  if (sum == nullptr) return tallies.push_back(tally);
+  for (const auto count : {&Tally::cpp, &Tally::ptx, &Tally::wrong, &Tally::unbuilt,
+                           &Tally::untried, &Tally::statements})
+    sum->*count += tally.*count;
+  for (const auto time : {&Tally::cicc_seconds, &Tally::ptxas_seconds}) sum->*time += tally.*time;
+}
+
+void HuntReport::add(const HuntReport& other) {
+  for (const Tally& tally : other.tallies) add(tally);
+  for (const auto& [name, count] : other.features) features[name] += count;
+  for (const HuntFinding& finding : other.findings) merge_finding(findings, finding);
+  for (const auto& [what, why] : other.gaps) add_gap(what, why);
+  gap_count += other.gap_count - other.gaps.size();
+}
+
+Coverage HuntReport::coverage() const {
+  Coverage coverage("kernel");
+  for (const Tally& tally : tallies) {
+    coverage.passes(tally.kernels() - tally.wrong - tally.unbuilt);
+    coverage.accepted(tally.untried);
+    if (tally.kernels() == 0) coverage.left_out(tally.toolchain, "no kernel was tried with it");
+  }
+  for (const HuntFinding& finding : findings) {
+    if (finding.known.empty()) {
+      coverage.fails(finding.hits);
+    } else {
+      coverage.passes(finding.hits);
+    }
+  }
+  for (const auto& [what, why] : gaps) coverage.left_out(what, why);
+  return coverage;
+}
+
+namespace {
+
+Tally empty_tally(const Target& target) {
+  return {target.toolkit().name, target.toolkit().version.nvcc.str(), target.arch,
+          target.gpu ? target.gpu->name : ""};
+}
+
+}  // namespace
+
+Hunter::Hunter(Bench& bench, HuntScope scope, Examiner::Setting setting)
+    : bench_(bench),
+      scope_(std::move(scope)),
+      notify_(setting.notify),
+      timeout_(setting.timeout),
+      examiner_(bench, setting),
+      report_{.seed = scope_.seed} {
+  for (const Target& target : setting.targets) report_.add(empty_tally(target));
+}
+
+BuiltKernels Hunter::build(const Target& target, Batch& batch) {
+  Batch possible;
+  Tally tally = empty_tally(target);
+  for (size_t i = 0; i < batch.kernels.size(); ++i) {
+    if (!target.can_build(batch.kernels[i])) {
+      ++tally.untried;
+      continue;
+    }
+    possible.numbers.push_back(batch.numbers[i]);
+    possible.kernels.push_back(std::move(batch.kernels[i]));
+  }
+  batch = std::move(possible);
+  BuiltKernels built;
+  if (!batch.kernels.empty())
+    built = bench_.build(target, batch.kernels, {.patience = std::min(timeout_, 4.0)});
+  const std::lock_guard lock(mutex_);
+  report_.add(tally);
+  return built;
+}
+
+void Hunter::judge(const Target& target, const Batch& batch, const BuiltKernels& built) {
+  Attempts attempts;
+  try {
+    attempts = attempts_of(bench_, target, batch.kernels, built);
+  } catch (const GpuStopped& stopped) {
+    throw GpuStopped("{}, in a batch of kernels from {} to {}", stopped.what(),
+                     batch.numbers.front(), batch.numbers.back());
+  }
+  Tally tally = empty_tally(target);
+  tally.cicc_seconds = built.cicc_seconds;
+  tally.ptxas_seconds = built.ptxas_seconds;
+  std::array<size_t, Names<kernel::Feature>::all.size()> features{};
+  std::vector<Suspect> suspects;
+  for (size_t i = 0; i < attempts.size(); ++i) {
+    const Kernel& one = batch.kernels[i];
+    if (attempts[i].fate == Fate::untried) {
+      ++tally.untried;
+      continue;
+    }
+    ++(one.language == kernel::Language::ptx ? tally.ptx : tally.cpp);
+    tally.statements += one.statements.size();
+    for (const kernel::Feature feature : features_of(one))
+      ++features.at(static_cast<size_t>(feature));
+    if (!attempts[i].failed()) continue;
+    ++(attempts[i].fate == Fate::wrong_result ? tally.wrong : tally.unbuilt);
+    Strings replay = scope_.arguments();
+    append(replay, {"--first", std::to_string(batch.numbers[i]), "--kernels", "1", "--toolchain",
+                    target.toolkit().name, "--arch", target.arch});
+    if (!target.gpu) replay.emplace_back("--compile-only");
+    suspects.push_back(
+        {target, scope_.seed, batch.numbers[i], shell_join(replay), {one, std::move(attempts[i])}});
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    report_.add(tally);
+    for (size_t i = 0; i < features.size(); ++i) {
+      if (features.at(i) > 0) report_.features[Names<kernel::Feature>::all.at(i)] += features.at(i);
+    }
+  }
+  show_progress();
+  for (const Suspect& suspect : suspects) examine(suspect);
+}
+
+void Hunter::examine(const Suspect& suspect) {
+  if (examiner_.explains(suspect)) return;
+  const bool is_overdue =
+      is_ending_ ||
+      (scope_.seconds && clock_.seconds() > *scope_.seconds + std::max(10.0, *scope_.seconds / 10));
+  const std::string doubt =
+      is_overdue ? "the hunt ended before it was shrunk" : examiner_.examine(suspect);
+  if (doubt.empty()) return;
+  const std::lock_guard lock(mutex_);
+  report_.add_gap(suspect.replay, doubt);
+}
+
+void Hunter::show_progress() {
+  const size_t findings = examiner_.findings().size();
+  const std::lock_guard lock(mutex_);
+  size_t kernels = 0;
+  for (const Tally& tally : report_.tallies) kernels += tally.kernels();
+  notify_.progress(
+      fmt::format("[{:.0f} s] {}, {:.0f} a second, {}", clock_.seconds(), plural(kernels, "kernel"),
+                  static_cast<double>(kernels) / clock_.seconds(), plural(findings, "finding")));
+}
+
+HuntReport Hunter::keep_going(int threads, const std::function<bool()>& work) {
+  const auto work_on = [&] {
+    try {
+      while (!is_ending_ && work()) throw_if_interrupted();
+    } catch (...) {
+      is_ending_ = true;
+      throw;
+    }
+  };
+  try {
+    WorkQueue queue(threads);
+    for (int i = 0; i < threads; ++i) queue.add(work_on);
+    queue.finish();
+  } catch (const Interrupted& interrupted) {
+    report_.interrupt = interrupted.signal;
+  } catch (const GpuStopped& stopped) {
+    report_.gaps.insert(report_.gaps.begin(),
+                        {"", fmt::format("the hunt was stopped: {}", stopped.what())});
+    ++report_.gap_count;
+  } catch (const Error& error) {
+    report_.error = error.what();
+  }
+  report_.seconds = clock_.seconds();
+  report_.findings = examiner_.findings().all();
+  return report_;
+}
+
+HuntReport hunt(Bench& bench, const HuntScope& scope, const Examiner::Setting& setting, int threads,
+                const OnBuilt& on_built) {
+  std::map<std::string, kernel::Generator> generators;
+  for (const Target& target : setting.targets) {
+    if (!generators.contains(target.arch))
+      generators.emplace(target.arch, scope.generator(target.arch));
+  }
+  Feed feed(scope, generators.rbegin()->second, threads, setting.targets.size());
+  Hunter hunter(bench, scope, setting);
+  std::atomic<bool> is_wanted = true;
+  return hunter.keep_going(threads, [&] {
+    const std::vector<uint64_t> numbers = is_wanted ? feed.next() : std::vector<uint64_t>{};
+    for (const auto& [arch, generator] : generators) {
+      Batch made{numbers};
+      for (const uint64_t number : numbers) made.kernels.push_back(generator.make(number));
+      for (const Target& target : setting.targets) {
+        if (target.arch != arch || numbers.empty()) continue;
+        Batch batch = made;
+        const BuiltKernels built = hunter.build(target, batch);
+        if (on_built && !on_built(target, batch, built)) is_wanted = false;
+        hunter.judge(target, batch, built);
+      }
+    }
+    return !numbers.empty();
+  });
+}
+
+void write_cases(const fs::path& folder, HuntFindings& findings) {
+  for (HuntFinding& finding : findings) {
+    Files files;
+    for (const auto& [name, content] : finding.files) files[name] = {content};
+    const auto has_it = [&](const fs::path& place) {
+      return all_of(files, [&](auto& file) {
+        return is_file(place / file.first) && read_file(place / file.first) == file.second.content;
+      });
+    };
+    const fs::path place =
+        folder / unused_name(finding.name, [&](const std::string& name) {
+          return fs::exists(fs::symlink_status(folder / name)) && !has_it(folder / name);
+        });
+    if (!has_it(place)) OutputFolder(place).write(files);
+    finding.folder = place;
+  }
+}
+
+}  // namespace curepro

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <atomic>
+
+#include "kernel/generate/generator.hpp"
+#include "util/coverage.hpp"
+#include "util/interrupt.hpp"
+#include "workflow/hunt/examiner.hpp"
+#include "workflow/remote/shard.hpp"
+
+namespace curepro {
+
+/// Which kernels a hunt tries.
+struct HuntScope {
+  uint64_t seed = 0;
+  Strings features;  ///< all, if there are none
+  bool each_operation = false;
+  uint64_t first = 0;
+  std::optional<uint64_t> count;  ///< from `first` on, in all shards together
+  std::optional<double> seconds;
+  Shard shard;
+
+  /// Throws Error at a feature that there is not.
+  kernel::Generator generator(const std::string& arch) const;
+  /// The arguments that choose this list of kernels, and no part of it.
+  Strings arguments() const;
+};
+
+/// What became of the kernels on one target.
+struct Tally {
+  std::string toolchain;
+  std::string nvcc;
+  std::string arch;
+  std::string gpu;  ///< empty if nothing was run
+  size_t cpp = 0;
+  size_t ptx = 0;
+  size_t wrong = 0;
+  size_t unbuilt = 0;
+  size_t untried = 0;  ///< a loop in what cicc made of it, or an operation that the toolkit lacks
+  size_t statements = 0;
+  double cicc_seconds = 0;
+  double ptxas_seconds = 0;
+
+  size_t kernels() const { return cpp + ptx; }
+};
+
+struct HuntReport {
+  uint64_t seed = 0;
+  double seconds = 0;
+  std::vector<Tally> tallies;
+  std::map<std::string, size_t> features;  ///< how many kernels had each
+  HuntFindings findings;
+  /// Failures that are no finding, and work that was not done. Only the first few are kept.
+  std::vector<Coverage::Gap> gaps;
+  size_t gap_count = 0;
+  std::string error;  ///< why the machine could not go on
+  int interrupt = 0;  ///< the signal that ended it
+
+  void add_gap(std::string what, std::string why);
+  void add(const Tally& tally);
+  void add(const HuntReport& other);
+  /// Of the kernels. One fails if it is a hit of a finding that the suite lacks.
+  Coverage coverage() const;
+};
+
+/// Some kernels of one sort, by their numbers.
+struct Batch {
+  std::vector<uint64_t> numbers;
+  Kernels kernels;
+};
+
+/// Judges batches, and examines their failures. Any number of threads can use it.
+class Hunter {
+ public:
+  Hunter(Bench& bench, HuntScope scope, Examiner::Setting setting);
+
+  /// Builds those that the target can, which `batch` is cut down to.
+  BuiltKernels build(const Target& target, Batch& batch);
+  void judge(const Target& target, const Batch& batch, const BuiltKernels& built);
+  /// Calls `work` on `threads` threads until it returns false. A failure or an interrupt ends
+  /// that early, and goes into the report.
+  HuntReport keep_going(int threads, const std::function<bool()>& work);
+
+ private:
+  void examine(const Suspect& suspect);
+  void show_progress();
+
+  Bench& bench_;
+  HuntScope scope_;
+  Notify notify_;
+  double timeout_;
+  Examiner examiner_;
+  Stopwatch clock_;
+  std::atomic<bool> is_ending_ = false;
+  std::mutex mutex_;
+  HuntReport report_;
+};
+
+/// Sees each batch once it is built. If it returns false, the hunt ends.
+using OnBuilt = std::function<bool(const Target&, const Batch&, const BuiltKernels&)>;
+
+/// Every target of one architecture gets the same kernels.
+HuntReport hunt(Bench& bench, const HuntScope& scope, const Examiner::Setting& setting, int threads,
+                const OnBuilt& on_built = {});
+
+/// Each finding's case, in a folder of its own below `folder`. Sets the findings' `folder`.
+void write_cases(const fs::path& folder, HuntFindings& findings);
+
+}  // namespace curepro

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "workflow/engine/context.hpp"
+#include "workflow/hunt/hunt.hpp"
+
+namespace curepro {
+
+enum class HuntPlace { on_gpu, builds_only };
+
+/// Each toolkit for each architecture. With none named, that of each model of GPU here, or else
+/// sm_90. What cannot be tried becomes a gap in `report`.
+Targets hunt_targets(Context& context, const Toolkits& toolkits, const Strings& archs,
+                     HuntPlace place, HuntReport& report);
+
+}  // namespace curepro

@@ -1,0 +1,218 @@
+#include <numeric>
+#include <span>
+
+#include "compiler/diagnostics.hpp"
+#include "kernel/print.hpp"
+#include "kernel/ptx_loops.hpp"
+#include "kernel/rows.hpp"
+#include "workflow/engine/context.hpp"
+#include "workflow/hunt/bench.hpp"
+#include "workflow/hunt/gpu_process.hpp"
+
+namespace curepro {
+namespace {
+
+using Places = std::vector<size_t>;
+
+/// The newest that the toolkit takes, as its own cicc would write.
+std::string isa_of(const Version& cuda) {
+  if (cuda.major == 12 && cuda.minor >= 6) return fmt::format("8.{}", cuda.minor - 1);
+  return fmt::format("{}.{}", cuda.major - 4, cuda.minor);
+}
+
+/// One list of kernels on its way through the compilers. A call that fails is split until each
+/// failure has its kernel.
+class KernelBuild {
+ public:
+  KernelBuild(StepRunner& runner, const Target& target, const Kernels& kernels,
+              const BuildSettings& settings)
+      : runner_(runner), target_(target), kernels_(kernels), settings_(settings) {}
+
+  BuiltKernels all() && {
+    Places places(kernels_.size());
+    std::iota(places.begin(), places.end(), 0);
+    build(places);
+    return std::move(built_);
+  }
+
+ private:
+  using Entries = std::vector<std::pair<size_t, std::string>>;
+
+  template <class List>
+  static std::array<List, 2> halves_of(const List& list) {
+    const auto middle = list.begin() + static_cast<long>(list.size() / 2);
+    return {List(list.begin(), middle), List(middle, list.end())};
+  }
+
+  StepOutcome call(Step step, size_t count, const std::string& source) {
+    // Five times what a kernel takes, and time for nvcc to read its headers.
+    step.limits = {.seconds = settings_.patience + 0.05 * static_cast<double>(count) +
+                              (step.emit == Emit::ptx ? 6 : 0),
+                   .memory = 4 * GiB};
+    const auto nothing = std::make_shared<Case>();
+    StepOutcome outcome =
+        runner_.build({nothing, &nothing->reproducer, target_.toolchain, {}, target_.arch}, step,
+                      {{step.source, {source}}}, {});
+    if (outcome.result.fault)
+      throw Error("{}: {}", target_.toolkit().name, outcome.result.fault->text);
+    (step.emit == Emit::ptx ? built_.cicc_seconds : built_.ptxas_seconds) +=
+        outcome.result.cpu_seconds;
+    return outcome;
+  }
+
+  StepOutcome compile(const Kernels& some) {
+    Step step{.argv = {"nvcc", "-w", "-arch=" + target_.arch},
+              .source = "kernels.cu",
+              .output = "kernels.ptx",
+              .emit = Emit::ptx};
+    append(step.argv, kernel::cpp_flags(some));
+    append(step.argv, settings_.remedy.for_nvcc);
+    append(step.argv, {"-ptx", step.source, "-o", step.output});
+    return call(step, some.size(), kernel::cpp_file(some));
+  }
+
+  void build(const Places& places) {
+    Kernels some;
+    for (const size_t place : places) {
+      if (const std::string rule = kernel::broken_rule(some.emplace_back(kernels_[place]));
+          !rule.empty())
+        throw Error("curepro made a kernel that it may not build: {}", rule);
+    }
+    StepOutcome made;
+    if (some.at(0).language == kernel::Language::ptx) {
+      made.result.exit = 0;
+      made.output.content =
+          kernel::ptx_file(some, isa_of(target_.toolkit().version.nvcc), target_.arch);
+    } else {
+      made = compile(some);
+    }
+    if (made.result.succeeded() && assemble(made.output.content, places)) return;
+    if (places.size() == 1) {
+      built_.failures.emplace(places[0], made.result);
+      return;
+    }
+    for (const Places& half : halves_of(places)) build(half);
+  }
+
+  /// False if the text is refused, which only other texts can narrow down.
+  bool assemble(const std::string& ptx, const Places& places) {
+    const std::set<std::string> looping = kernel::entries_that_may_loop(ptx);
+    Entries entries;
+    for (size_t i = 0; i < places.size(); ++i) {
+      if (!looping.contains(kernel::entry_name(i)))
+        entries.emplace_back(places[i], kernel::entry_name(i));
+    }
+    return entries.empty() || assemble(ptx, entries, places.size(), true);
+  }
+
+  bool assemble(const std::string& ptx, const Entries& entries, size_t in_text, bool is_first_try) {
+    Step step{.argv = {"ptxas", "-arch=" + target_.arch, "-m64"},
+              .source = "kernels.ptx",
+              .output = "kernels.cubin",
+              .emit = Emit::cubin};
+    Strings names;
+    for (const auto& [place, name] : entries) names.push_back(name);
+    if (entries.size() < in_text) step.argv.push_back("--entry=" + join(names, ","));
+    append(step.argv, settings_.remedy.for_ptxas);
+    append(step.argv, {step.source, "-o", step.output});
+    StepOutcome made = call(step, entries.size(), ptx);
+    if (made.result.succeeded()) {
+      built_.modules.push_back({std::move(made.output.content), {entries.begin(), entries.end()}});
+    } else if (is_first_try && in_text > 1 && !is_tool_failure(made.result)) {
+      return false;
+    } else if (entries.size() == 1) {
+      built_.failures.emplace(entries[0].first, made.result);
+    } else {
+      for (const Entries& half : halves_of(entries)) assemble(ptx, half, in_text, false);
+    }
+    return true;
+  }
+
+  StepRunner& runner_;
+  const Target& target_;
+  const Kernels& kernels_;
+  const BuildSettings& settings_;
+  BuiltKernels built_;
+};
+
+std::string bytes_of_hex(std::string_view digits) {
+  std::string bytes(digits.size() / 2, '\0');
+  for (size_t i = 0; i < bytes.size(); ++i)
+    bytes[i] = static_cast<char>(std::stoi(std::string(digits.substr(2 * i, 2)), nullptr, 16));
+  return bytes;
+}
+
+class ToolBench : public Bench {
+ public:
+  ToolBench(Context& context, double timeout) : context_(context), timeout_(timeout) {}
+
+  BuiltKernels build(const Target& target, const Kernels& kernels,
+                     const BuildSettings& settings) override {
+    return KernelBuild(*context_.runner, target, kernels, settings).all();
+  }
+
+  std::vector<Returned> run(const Target& target, const Module& module,
+                            const Kernels& kernels) override {
+    std::vector<Launch> launches;
+    for (const auto& [place, entry] : module.entries) {
+      const Kernel& one = kernels.at(place);
+      launches.push_back({entry, one.threads, !one.records.empty(), kernel::parameters_of(one),
+                          kernel::rows_of(one)});
+    }
+    return process_for(target.gpu.value_or(Gpu{})).run(module.cubin, std::move(launches));
+  }
+
+  std::vector<kernel::Results> run_on_host(const Target& target, const Kernels& kernels) override {
+    Files files{{"host.cpp", {kernel::host_program(kernels)}}};
+    for (const Kernel& one : kernels) files["rows"].content += kernel::rows_of(one);
+    // A trap needs no run-time library, which a host compiler from conda may lack.
+    const Step step{
+        .phase = Phase::inspect,
+        .argv = {"sh", "-c",
+                 R"("$0" -std=c++2a -w -ffp-contract=off -fsanitize=undefined,float-cast-overflow )"
+                 R"(-fsanitize-undefined-trap-on-error host.cpp -o host && ./host <rows)",
+                 target.toolchain.host.path},
+        .limits = {.seconds = 300, .memory = 4 * GiB, .output = 64 * MiB}};
+    const auto nothing = std::make_shared<Case>();
+    const StepResult result = context_.runner->run(
+        {nothing, &nothing->reproducer, target.toolchain}, step, files, {}, {});
+    const Strings lines = split(result.output, "\n");
+    if (!result.succeeded() || lines.size() != kernels.size()) {
+      throw Error("the kernel's host build {}: {}", result.summary(),
+                  result.fault ? result.fault->text : telling_line(result.output));
+    }
+    std::vector<kernel::Results> results;
+    for (size_t i = 0; i < lines.size(); ++i)
+      results.push_back(kernel::results_in(kernels[i], bytes_of_hex(lines[i])));
+    return results;
+  }
+
+ private:
+  GpuProcess& process_for(const Gpu& gpu) {
+    const std::lock_guard lock(mutex_);
+    std::unique_ptr<GpuProcess>& process = processes_[gpu.name];
+    if (!process)
+      process =
+          std::make_unique<GpuProcess>(lease_gpu(context_.machine->driver().gpus, gpu), timeout_);
+    return *process;
+  }
+
+  Context& context_;
+  double timeout_;
+  std::mutex mutex_;
+  std::map<std::string, std::unique_ptr<GpuProcess>> processes_;
+};
+
+}  // namespace
+
+bool Target::can_build(const Kernel& kernel) const {
+  const Version& cuda = toolkit().version.nvcc;
+  return (builds_cpp() || kernel.language == kernel::Language::ptx) &&
+         kernel.least_cuda() <= 100 * cuda.major + 10 * cuda.minor;
+}
+
+std::unique_ptr<Bench> make_tool_bench(Context& context, double timeout) {
+  return std::make_unique<ToolBench>(context, timeout);
+}
+
+}  // namespace curepro
