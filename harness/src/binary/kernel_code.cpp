@@ -32,8 +32,8 @@ void each_section(std::string bytes, const OnSection& use) {
 
 class CodeReader {
  public:
-  explicit CodeReader(std::vector<Kernel>& kernels) {
-    for (Kernel& kernel : kernels) by_section_.emplace(".text." + kernel.symbol, &kernel);
+  explicit CodeReader(std::vector<KernelFigures>& kernels) {
+    for (KernelFigures& kernel : kernels) by_section_.emplace(".text." + kernel.symbol, &kernel);
   }
 
   void read(std::string_view bytes, const std::string& arch) {
@@ -57,7 +57,7 @@ class CodeReader {
   void take_section(const GElf_Ehdr& file, const std::string& name, size_t size,
                     const std::string& arch) {
     for (auto [entry, end] = by_section_.equal_range(name); entry != end; ++entry) {
-      Kernel& kernel = *entry->second;
+      KernelFigures& kernel = *entry->second;
       // A build for sm_90 and sm_90a has both, and older fat binaries do not tell them apart.
       const bool stands_in =
           kernel.code_size == 0 && (arch.empty() || arch_number(arch) == arch_number(kernel.arch));
@@ -67,7 +67,7 @@ class CodeReader {
     }
   }
 
-  std::multimap<std::string, Kernel*> by_section_;
+  std::multimap<std::string, KernelFigures*> by_section_;
 };
 
 /// For a name that is too long for the demangler.
@@ -80,8 +80,8 @@ std::string without_mangled_versions(std::string symbol) {
 
 }  // namespace
 
-void complete_kernels(std::vector<Kernel>& kernels, std::string_view output) {
-  for (Kernel& kernel : kernels) kernel.name = kernel_name(kernel.symbol);
+void complete_kernels(std::vector<KernelFigures>& kernels, std::string_view output) {
+  for (KernelFigures& kernel : kernels) kernel.name = kernel_name(kernel.symbol);
   if (!kernels.empty() && (is_fatbin(output) || output.starts_with(ELFMAG)))
     CodeReader(kernels).read(output, "");
 }

@@ -6,7 +6,7 @@ namespace curepro {
 
 /// Gives each kernel its `name`, and its `code_size` and `provisional` by the machine code in
 /// `output`: a cubin, a fat binary, or an ELF file that holds them. Throws Error.
-void complete_kernels(std::vector<Kernel>& kernels, std::string_view output);
+void complete_kernels(std::vector<KernelFigures>& kernels, std::string_view output);
 
 /// Demangled, and without what differs between two builds of one kernel: the namespaces in which
 /// Thrust, CUB and libcu++ put their version, and nvcc's prefixes for what is static.

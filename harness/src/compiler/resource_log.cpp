@@ -9,7 +9,7 @@ uint64_t number_before(const Pattern& unit, std::string_view text) {
 }
 
 /// "Used 24 registers, used 1 barriers, 80 bytes cumulative stack size, 256 bytes smem".
-void take_usage(std::string_view text, Kernel& kernel) {
+void take_usage(std::string_view text, KernelFigures& kernel) {
   static const Pattern registers(R"((\d{1,9}) registers)");
   static const Pattern shared(R"((\d{1,15}) bytes smem)");
   static const Pattern stack(R"((\d{1,15}) (?:bytes cumulative )?stack)");
@@ -30,7 +30,7 @@ bool ResourceLog::take(std::string_view line) {
     return (*parts)[1] == "ptxas" ? take_of_ptxas((*parts)[2]) : take_of_nvlink((*parts)[2]);
   const auto sizes = frame.groups(line);
   if (sizes && frame_is_its_own_) {
-    Kernel& kernel = kernels_[*current_];
+    KernelFigures& kernel = kernels_[*current_];
     kernel.stack = std::stoull((*sizes)[1]);
     kernel.spill_stores = std::stoull((*sizes)[2]);
     kernel.spill_loads = std::stoull((*sizes)[3]);
@@ -62,7 +62,7 @@ bool ResourceLog::take_of_nvlink(std::string_view text) {
   return true;
 }
 
-Kernel& ResourceLog::kernel_for(const std::string& symbol, const std::string& arch) {
+KernelFigures& ResourceLog::kernel_for(const std::string& symbol, const std::string& arch) {
   const auto [place, is_new] = places_.try_emplace({symbol, arch}, kernels_.size());
   if (is_new) kernels_.push_back({.symbol = symbol, .arch = arch});
   current_ = place->second;

@@ -16,14 +16,14 @@ class ResourceLog {
   bool take(std::string_view line);
 
   /// With no `name` and no `code_size` yet.
-  const std::vector<Kernel>& kernels() const { return kernels_; }
+  const std::vector<KernelFigures>& kernels() const { return kernels_; }
 
  private:
   bool take_of_ptxas(std::string_view text);
   bool take_of_nvlink(std::string_view text);
-  Kernel& kernel_for(const std::string& symbol, const std::string& arch);
+  KernelFigures& kernel_for(const std::string& symbol, const std::string& arch);
 
-  std::vector<Kernel> kernels_;
+  std::vector<KernelFigures> kernels_;
   std::map<std::pair<std::string, std::string>, size_t> places_;
   std::optional<size_t> current_;
   bool frame_is_its_own_ = false;  ///< and not that of a function which it calls

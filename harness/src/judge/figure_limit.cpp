@@ -19,19 +19,19 @@ FigureFinding hold_time_to(double factor, const Figures& figures, const Figures&
   return {Outcome::noisy, fmt::format("{}, which is on both sides of {} times", text, factor)};
 }
 
-bool awaits_link(const Kernel& kernel, Metric metric) {
+bool awaits_link(const KernelFigures& kernel, Metric metric) {
   return kernel.provisional && has(linked_metrics, metric);
 }
 
 }  // namespace
 
-const Kernel* worst_kernel(const FigureLimit& limit, const Figures& figures) {
+const KernelFigures* worst_kernel(const FigureLimit& limit, const Figures& figures) {
   if (!has(kernel_metrics, limit.metric)) return nullptr;
-  const Kernel* worst = nullptr;
-  const auto rank = [&](const Kernel& kernel) {
+  const KernelFigures* worst = nullptr;
+  const auto rank = [&](const KernelFigures& kernel) {
     return std::pair(awaits_link(kernel, limit.metric), kernel.figure(limit.metric));
   };
-  for (const Kernel& kernel : figures.kernels) {
+  for (const KernelFigures& kernel : figures.kernels) {
     if ((!limit.kernel || limit.kernel->found_in(kernel.name)) &&
         (worst == nullptr || rank(kernel) > rank(*worst)))
       worst = &kernel;
@@ -41,7 +41,7 @@ const Kernel* worst_kernel(const FigureLimit& limit, const Figures& figures) {
 
 std::optional<double> figure_under(const FigureLimit& limit, const Figures& figures) {
   if (!has(kernel_metrics, limit.metric)) return figures.figure(limit.metric);
-  const Kernel* worst = worst_kernel(limit, figures);
+  const KernelFigures* worst = worst_kernel(limit, figures);
   return worst == nullptr ? std::nullopt : std::optional(worst->figure(limit.metric));
 }
 
@@ -66,7 +66,7 @@ FigureFinding hold_to(const FigureLimit& limit, const Figures& figures, const Fi
     return {Outcome::no_kernel,
             limit.kernel ? fmt::format("no kernel's name has /{}/", limit.kernel->source())
                          : "it has no kernel in machine code"};
-  const Kernel* kernel = worst_kernel(limit, figures);
+  const KernelFigures* kernel = worst_kernel(limit, figures);
   if (kernel != nullptr && awaits_link(*kernel, limit.metric))
     return {Outcome::unknown,
             R"(under -rdc, figures are final only after the link; write `emit = "device-link"`)"};
@@ -83,12 +83,12 @@ FigureFinding hold_to(const FigureLimit& limit, const Figures& figures, const Fi
 }
 
 void keep_deciding_kernels(const Variant& row, Figures& figures) {
-  std::set<const Kernel*> deciding;
+  std::set<const KernelFigures*> deciding;
   for (const Symptom& symptom : row.symptoms) {
     if (symptom.figure) deciding.insert(worst_kernel(*symptom.figure, figures));
   }
-  std::vector<Kernel> kept;
-  for (const Kernel& kernel : figures.kernels) {
+  std::vector<KernelFigures> kept;
+  for (const KernelFigures& kernel : figures.kernels) {
     if (deciding.contains(&kernel)) kept.push_back(kernel);
   }
   figures.kernels = std::move(kept);

@@ -7,7 +7,7 @@
 namespace curepro {
 
 /// The kernel that the limit is about and that has the most of its metric; null if there is none.
-const Kernel* worst_kernel(const FigureLimit& limit, const Figures& figures);
+const KernelFigures* worst_kernel(const FigureLimit& limit, const Figures& figures);
 
 /// Nothing if no kernel is one that the limit is about.
 std::optional<double> figure_under(const FigureLimit& limit, const Figures& figures);

@@ -38,7 +38,7 @@ std::vector<KernelSeries> match_kernels(const std::vector<const Figures*>& build
   // Static kernels of several files can share a name.
   std::multimap<std::pair<std::string, std::string>, size_t> places;
   for (size_t i = 0; i < builds.size(); ++i) {
-    for (const Kernel& kernel : builds[i]->kernels) {
+    for (const KernelFigures& kernel : builds[i]->kernels) {
       const auto [first, end] = places.equal_range({kernel.name, kernel.arch});
       auto place = std::find_if(first, end, [&](auto& known) { return !all[known.second][i]; });
       if (place == end) {
@@ -52,7 +52,7 @@ std::vector<KernelSeries> match_kernels(const std::vector<const Figures*>& build
   return all;
 }
 
-const Kernel& last_of(const KernelSeries& series) {
+const KernelFigures& last_of(const KernelSeries& series) {
   return **std::find_if(series.rbegin(), series.rend(), std::identity());
 }
 
@@ -72,7 +72,7 @@ bool is_jump(Metric metric, double before, double after) {
 }
 
 // Each partition of a multiprocessor gives its registers to a warp 256 at a time.
-std::optional<double> occupancy_of(const Kernel& kernel) {
+std::optional<double> occupancy_of(const KernelFigures& kernel) {
   const std::optional<Multiprocessor> limits = multiprocessor_of(kernel.arch);
   if (!limits) return std::nullopt;
   const auto per_warp = static_cast<int>((std::max<uint64_t>(kernel.registers, 1) + 7) / 8 * 256);

@@ -7,14 +7,14 @@
 
 namespace curepro {
 
-double Kernel::figure(Metric metric) const {
-  static const std::map<Metric, uint64_t Kernel::*> fields{
-      {Metric::registers, &Kernel::registers},
-      {Metric::stack, &Kernel::stack},
-      {Metric::spill_stores, &Kernel::spill_stores},
-      {Metric::spill_loads, &Kernel::spill_loads},
-      {Metric::shared, &Kernel::shared},
-      {Metric::code_size, &Kernel::code_size}};
+double KernelFigures::figure(Metric metric) const {
+  static const std::map<Metric, uint64_t KernelFigures::*> fields{
+      {Metric::registers, &KernelFigures::registers},
+      {Metric::stack, &KernelFigures::stack},
+      {Metric::spill_stores, &KernelFigures::spill_stores},
+      {Metric::spill_loads, &KernelFigures::spill_loads},
+      {Metric::shared, &KernelFigures::shared},
+      {Metric::code_size, &KernelFigures::code_size}};
   return static_cast<double>(this->*fields.at(metric));
 }
 
@@ -33,19 +33,19 @@ void Figures::add_compile(const Figures& step) {
 
 void Figures::add_link(const Figures& step) {
   Figures linked = step;
-  for (Kernel& kernel : linked.kernels) {
-    const auto is_same = [&](const Kernel& other) {
+  for (KernelFigures& kernel : linked.kernels) {
+    const auto is_same = [&](const KernelFigures& other) {
       return other.symbol == kernel.symbol && other.arch == kernel.arch;
     };
     // nvlink says nothing of spills, and changes none.
-    if (const Kernel* compiled = first_where(kernels, is_same)) {
+    if (const KernelFigures* compiled = first_where(kernels, is_same)) {
       kernel.spill_stores = std::max(kernel.spill_stores, compiled->spill_stores);
       kernel.spill_loads = std::max(kernel.spill_loads, compiled->spill_loads);
     }
     std::erase_if(kernels, is_same);
   }
   // It drops those that nothing can launch.
-  if (!linked.kernels.empty()) std::erase_if(kernels, std::mem_fn(&Kernel::provisional));
+  if (!linked.kernels.empty()) std::erase_if(kernels, std::mem_fn(&KernelFigures::provisional));
   add_compile(linked);
   output_size = step.output_size;
 }

@@ -35,7 +35,7 @@ inline constexpr std::array build_metrics{Metric::compile_seconds, Metric::compi
                                           Metric::output_size};
 
 /// What one kernel takes on one architecture. All but the registers are bytes.
-struct Kernel {
+struct KernelFigures {
   std::string name;  ///< demangled, and with no namespace that only tells a version
   std::string symbol;
   std::string arch;
@@ -55,7 +55,7 @@ struct Figures {
   std::vector<double> seconds;  ///< of CPU time, for each time that it was built
   uint64_t memory = 0;          ///< the most that one process had resident
   uint64_t output_size = 0;
-  std::vector<Kernel> kernels;
+  std::vector<KernelFigures> kernels;
 
   /// Of a build metric. The time is the least, since noise only adds to it.
   double figure(Metric metric) const;

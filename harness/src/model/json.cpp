@@ -190,8 +190,8 @@ void to_json(Json& out, const Obstacle& value) { obstacle_fields(FieldWriter{out
 void from_json(const Json& in, Obstacle& value) { obstacle_fields(FieldReader{in}, value); }
 void to_json(Json& out, const ShardMark& value) { shard_fields(FieldWriter{out}, value); }
 void from_json(const Json& in, ShardMark& value) { shard_fields(FieldReader{in}, value); }
-void to_json(Json& out, const Kernel& value) { kernel_fields(FieldWriter{out}, value); }
-void from_json(const Json& in, Kernel& value) { kernel_fields(FieldReader{in}, value); }
+void to_json(Json& out, const KernelFigures& value) { kernel_fields(FieldWriter{out}, value); }
+void from_json(const Json& in, KernelFigures& value) { kernel_fields(FieldReader{in}, value); }
 void to_json(Json& out, const Figures& value) { figures_fields(FieldWriter{out}, value); }
 void from_json(const Json& in, Figures& value) { figures_fields(FieldReader{in}, value); }
 void to_json(Json& out, const Observation& value) { observation_fields(FieldWriter{out}, value); }

@@ -76,7 +76,7 @@ std::string kernel_list_markdown(const char* heading, const std::vector<KernelCh
   return list.empty() ? "" : fmt::format("\n### {}\n\n{}", heading, markdown_table(rows));
 }
 
-Json kernel_side_json(const Kernel& kernel) {
+Json kernel_side_json(const KernelFigures& kernel) {
   if (kernel.symbol.empty()) return {};
   Json side = kernel;
   side["occupancy"] = occupancy_of(kernel);
@@ -110,7 +110,7 @@ std::string resource_changes_json(const ResourceChanges& changes) {
                                      {"gone", &changes.gone},
                                      {"added", &changes.added}}) {
     for (const KernelChange& change : *list) {
-      const Kernel& named = change.after.symbol.empty() ? change.before : change.after;
+      const KernelFigures& named = change.after.symbol.empty() ? change.before : change.after;
       lines += to_text({{"kernel", named.name},
                         {"arch", named.arch},
                         {"effect", effect},

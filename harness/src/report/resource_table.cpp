@@ -35,12 +35,12 @@ struct KernelBlock {
 };
 
 KernelBlock kernel_block(const KernelSeries& series) {
-  const Kernel& named = last_of(series);
+  const KernelFigures& named = last_of(series);
   KernelBlock block{fmt::format("{} for {}{}", shorten(named.name, 160), named.arch,
                                 named.provisional ? ", before the device link" : "")};
   for (const Metric metric : kernel_metrics) {
     Values values;
-    for (const Kernel* kernel : series)
+    for (const KernelFigures* kernel : series)
       values.push_back(kernel != nullptr ? std::optional(kernel->figure(metric)) : std::nullopt);
     const FigureRow row = figure_row(metric, values);
     block.rows.push_back(row.cells);

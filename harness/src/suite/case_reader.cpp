@@ -158,7 +158,7 @@ CasePtr parse_case(const fs::path& folder, const std::string& toml, Files files,
   top.read("kind", result.kind, parse_name<Kind>);
   top.read("impact", result.reproducer.impact, parse_name<Impact>);
   top.read_list("tags", result.reproducer.tags, parse_tag);
-  top.read_list("hunt_causes", result.hunt_causes);
+  top.read_list("hunt_causes", result.hunt_causes, trim);
   top.read("family", result.family, parse_family);
   top.read("links", result.links);
   top.read("reported", result.reported);

@@ -47,7 +47,8 @@ std::vector<std::optional<Pattern>> kernel_patterns(const std::vector<Sample>& s
     if (has(series, nullptr)) continue;
     add_once(bare, R"(\b)" + escape_pattern(bare_name(series[0]->name)) + R"(\b)");
     Strings names;
-    for (const Kernel* kernel : series) add_once(names, "^" + escape_pattern(kernel->name) + "$");
+    for (const KernelFigures* kernel : series)
+      add_once(names, "^" + escape_pattern(kernel->name) + "$");
     add_once(whole, join(names, "|"));
   }
   append(bare, whole);

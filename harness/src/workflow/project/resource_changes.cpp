@@ -37,8 +37,8 @@ class ResourceComparison {
       join_in(after, *file.figures);
     }
     for (const KernelSeries& series : match_kernels({&*file.old_figures, &*file.figures})) {
-      const KernelChange change{series[0] != nullptr ? *series[0] : Kernel{},
-                                series[1] != nullptr ? *series[1] : Kernel{}};
+      const KernelChange change{series[0] != nullptr ? *series[0] : KernelFigures{},
+                                series[1] != nullptr ? *series[1] : KernelFigures{}};
       // Many files have their own copy of one template's kernel.
       std::string key = change.before.name + change.after.name + last_of(series).arch;
       for (const Metric metric : kernel_metrics)

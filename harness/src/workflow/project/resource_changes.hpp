@@ -6,8 +6,8 @@ namespace curepro {
 
 /// A kernel that an upgrade changes alike in all of `files`.
 struct KernelChange {
-  Kernel before;
-  Kernel after;
+  KernelFigures before;
+  KernelFigures after;
   Strings files;
 };
 
