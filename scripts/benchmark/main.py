@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import hunt
 import peers
 import project
 import scale
@@ -41,7 +42,8 @@ def cached_cell_under_ctest(work: Path, records: list[peers.Json]) -> float:
 
 def move_into_own_home(work: Path, builds: list[str]) -> list[float]:
     """The cache can then be emptied. Returns the time to identify and prove each toolkit."""
-    roots = {row["nvcc"]: row["root"] for row in json_lines("toolchains", "list")}
+    listed = json_lines("toolchains", "list")
+    roots = {row["nvcc"]: row["root"] for row in listed if not row.get("only")}
     if missing := [build for build in builds if build not in roots]:
         raise SystemExit(f"first: curepro toolchains install {' '.join(missing)}")
     os.environ.update(CUREPRO_HOME=str(work / "home"), CUREPRO_DISCOVER="0")
@@ -127,6 +129,7 @@ def main() -> None:
             smoke_tests = move_into_own_home(work, arguments.nvcc.split(","))
             compare(work, arguments.rounds)
             compare_project(work, arguments.rounds)
+            hunt.compare(work, seconds=60)
             print(f"identifying a toolkit and its smoke test, once: {summary(smoke_tests)} s\n")
         print("| cases x toolchains | list | CTest's list | report --html |\n|---|---|---|---|")
         for cases in (30, 300):

@@ -10,7 +10,7 @@ std::string tallies_table(const std::vector<Tally>& tallies) {
       {"toolchain", "arch", "C++", "PTX", "not built", "wrong results", "ms in cicc, ptxas"}};
   for (const Tally& tally : tallies) {
     const auto per = [](double amount, size_t count) {
-      return count == 0 ? "-" : fmt::format("{:.3g}", 1000 * amount / static_cast<double>(count));
+      return count == 0 ? "-" : fmt::format("{:.2f}", 1000 * amount / static_cast<double>(count));
     };
     const std::string wrong =
         fmt::format("{} ({} in 1,000)", tally.wrong,

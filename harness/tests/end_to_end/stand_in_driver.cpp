@@ -1,7 +1,9 @@
 // Stands in for libcuda.so.1 where a test needs cards that are absent, busy or lost. It computes
 // nothing. STAND_IN_GPUS lists capabilities ("90,80"); while the file STAND_IN_FAULT exists, making
-// a context fails with the error that it names.
-#include <cstdint>
+// a context fails with the error that it names. A launch is logged in STAND_IN_LAUNCHES, and the
+// kernels that STAND_IN_FAULTS_IN and STAND_IN_NEVER_RETURNS name do as those say.
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -38,7 +40,7 @@ std::vector<Card> visible_cards() {
 }
 
 std::string fault;
-unsigned char stored_byte = 0;
+std::string launched;
 
 }  // namespace
 
@@ -93,15 +95,52 @@ int cuDevicePrimaryCtxRetain(void** /*context*/, int /*device*/) {
 
 int cuCtxSetCurrent(void* /*context*/) { return 0; }
 
-int cuMemAlloc_v2(uint64_t* /*memory*/, size_t /*size*/) { return 0; }
-
-int cuMemsetD8_v2(uint64_t /*memory*/, unsigned char value, size_t /*size*/) {
-  stored_byte = value;
+int cuMemAlloc_v2(void** memory, size_t size) {
+  *memory = std::malloc(size);
   return 0;
 }
 
-int cuMemcpyDtoH_v2(unsigned char* to, uint64_t /*memory*/, size_t /*size*/) {
-  *to = stored_byte;
+int cuMemFree_v2(void* memory) {
+  std::free(memory);
   return 0;
+}
+
+int cuMemsetD8_v2(void* memory, unsigned char value, size_t size) {
+  std::memset(memory, value, size);
+  return 0;
+}
+
+int cuMemcpyDtoH_v2(void* to, const void* from, size_t size) {
+  std::memcpy(to, from, size);
+  return 0;
+}
+
+int cuMemcpyHtoD_v2(void* to, const void* from, size_t size) {
+  return cuMemcpyDtoH_v2(to, from, size);
+}
+
+// Machine code is an ELF file, and anything else would go to the driver's own compiler.
+int cuModuleLoadData(void** /*module*/, const char* image) {
+  return std::memcmp(image, "\177ELF", 4) == 0 ? 0 : 200;
+}
+
+int cuModuleUnload(void* /*module*/) { return 0; }
+
+int cuModuleGetFunction(void** /*function*/, void* /*module*/, const char* name) {
+  launched = name;
+  return 0;
+}
+
+int cuLaunchKernel() {
+  std::ofstream(variable("STAND_IN_LAUNCHES", "/dev/null"), std::ios::app)
+      << getpid() << ' ' << launched << '\n';
+  return 0;
+}
+
+int cuStreamQuery(void* /*stream*/) {
+  if (launched == variable("STAND_IN_NEVER_RETURNS", "")) return 600;
+  if (launched != variable("STAND_IN_FAULTS_IN", "")) return 0;
+  fault = "CUDA_ERROR_ILLEGAL_ADDRESS";
+  return 700;
 }
 }

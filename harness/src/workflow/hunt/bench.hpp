@@ -73,6 +73,8 @@ class Bench {
   /// What the host compiler makes of them, under UBSan. Throws Error if that fails.
   virtual std::vector<kernel::Results> run_on_host(const Target& target,
                                                    const Kernels& kernels) = 0;
+  /// The CPU time that all its builds have taken so far.
+  virtual double tool_seconds() const { return 0; }
 };
 
 class Context;

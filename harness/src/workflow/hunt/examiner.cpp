@@ -202,11 +202,16 @@ class Examination {
     const Attempts attempts = attempt_all(bench_, target_, kernels, {});
     for (size_t i = 0; i < kernels.size() && !study_.control; ++i) {
       if (!attempts[i].passed()) continue;
-      study_.control = {kernels[i], attempts[i]};
-      if (!target_.gpu) continue;
-      study_.control->attempt.want = true_results(bench_, target_, {kernels[i]}).at(0);
-      study_.control->attempt.mismatches = {
-          {std::min(attempt().thread(), kernels[i].threads - 1), kernels[i].outputs.size() - 1}};
+      Specimen control{kernels[i], attempts[i]};
+      if (target_.gpu) {
+        // Outputs start as zeros, so a GPU that does nothing gets those right.
+        Attempt& seen = control.attempt;
+        seen.want = true_results(bench_, target_, {kernels[i]}).at(0);
+        seen.mismatches =
+            kernel::mismatches(kernels[i], kernel::Results(seen.want.size()), seen.want);
+        if (seen.mismatches.empty()) continue;
+      }
+      study_.control = std::move(control);
     }
   }
 

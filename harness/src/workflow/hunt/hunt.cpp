@@ -191,6 +191,7 @@ HuntReport Hunter::keep_going(int threads, const std::function<bool()>& work) {
     report_.error = error.what();
   }
   report_.seconds = clock_.seconds();
+  report_.tool_seconds = bench_.tool_seconds();
   report_.findings = examiner_.findings().all();
   return report_;
 }

@@ -47,6 +47,7 @@ struct Tally {
 struct HuntReport {
   uint64_t seed = 0;
   double seconds = 0;
+  double tool_seconds = 0;  ///< of CPU, shrinking included
   std::vector<Tally> tallies;
   std::map<std::string, size_t> features;  ///< how many kernels had each
   HuntFindings findings;

@@ -17,8 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntFinding, kind, tool, causes, toolchain, n
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, toolchain, nvcc, arch, gpu, cpp, ptx, wrong, unbuilt,
                                    untried, statements, cicc_seconds, ptxas_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Coverage::Gap, input, reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntReport, seed, seconds, tallies, features, findings, gaps,
-                                   gap_count, error, interrupt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntReport, seed, seconds, tool_seconds, tallies, features,
+                                   findings, gaps, gap_count, error, interrupt)
 
 void write_hunt_report(const fs::path& file, const HuntReport& report) {
   write_atomically(file, to_text(report));

@@ -148,8 +148,12 @@ class ToolBench : public Bench {
 
   BuiltKernels build(const Target& target, const Kernels& kernels,
                      const BuildSettings& settings) override {
-    return KernelBuild(*context_.runner, target, kernels, settings).all();
+    BuiltKernels built = KernelBuild(*context_.runner, target, kernels, settings).all();
+    tool_seconds_ += built.cicc_seconds + built.ptxas_seconds;
+    return built;
   }
+
+  double tool_seconds() const override { return tool_seconds_; }
 
   std::vector<Returned> run(const Target& target, const Module& module,
                             const Kernels& kernels) override {
@@ -199,6 +203,7 @@ class ToolBench : public Bench {
 
   Context& context_;
   double timeout_;
+  std::atomic<double> tool_seconds_ = 0;
   std::mutex mutex_;
   std::map<std::string, std::unique_ptr<GpuProcess>> processes_;
 };
