@@ -4,12 +4,14 @@
 
 namespace curepro::kernel {
 
-/// One mistake in one operation that would give exactly the wrong results, in every thread.
+/// One mistake in one operation that would give exactly the wrong results in every thread, or a
+/// limit of one operation that exactly the wrong threads reach.
 struct Diagnosis {
   /// The mistake and the kinds of operation around it, such as "neg lost before min-max". It is the
   /// same for most kernels that meet one bug, and names no width, constant or variable.
   std::string cause;
-  std::string sentence;  ///< about this kernel: "the neg.s32 for v1 were left out"
+  std::string sentence;    ///< about this kernel
+  bool is_telling = true;  ///< false for a constant or a step of one, which fit much else
 };
 
 /// All that fit, the most telling first.

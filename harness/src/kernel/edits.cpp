@@ -187,7 +187,7 @@ Edits cut_statements(const Kernel& kernel, int thread) {
 }
 
 /// Where only the range of a value matters, a mask on a load says so most plainly.
-Edits replace_by_known_bits(const Kernel& kernel, int /*thread*/) {
+Edits replace_by_known_bits(const Kernel& kernel) {
   Edits edits;
   for_each_value(kernel, [&](size_t place, const Statement& statement, const Lanes& values) {
     const Type type = kernel.variables[statement.target];
@@ -205,6 +205,40 @@ Edits replace_by_known_bits(const Kernel& kernel, int /*thread*/) {
       }));
     }
   });
+  return edits;
+}
+
+/// Where a simple operation on one earlier variable gives the same values, as -a does for 0 - a.
+Edits replace_by_equals(const Kernel& kernel) {
+  Edits edits;
+  Evaluator evaluator(kernel);
+  for (size_t place = 0; place < kernel.statements.size(); ++place) {
+    const Statement& statement = kernel.statements[place];
+    const Type type = statement.sets_variable() ? kernel.variables[statement.target] : pred;
+    const std::optional<Lanes> values =
+        is_integer(type) ? evaluator.value_of(statement) : std::nullopt;
+    // Variables are numbered in the order of their first use.
+    for (int variable = 0; values && variable < statement.target; ++variable) {
+      const Type from = kernel.variables[variable];
+      if (!is_integer(from)) continue;
+      const int width = width_of(type);
+      const Word step = ((*values)[0] - evaluator.values(variable)[0]) & low_bits(width);
+      Strings names{fmt::format("neg.s{}", width), fmt::format("not.b{}", width),
+                    fmt::format("add.s{}", width)};
+      if (width_of(from) != width)
+        names = {fmt::format("cvt.u{}.u{}", width, width_of(from)),
+                 fmt::format("cvt.s{}.s{}", width, width_of(from))};
+      for (const std::string& name : names) {
+        const Statement plain{Action::assign,
+                              statement.target,
+                              &operation_named(name),
+                              {Operand{variable}, Operand::fixed(step)}};
+        if (evaluator.value_of(plain) == values)
+          edits.push_back(edit_at(place, [=](Kernel&, Statement& changed) { changed = plain; }));
+      }
+    }
+    evaluator.step(statement);
+  }
   return edits;
 }
 
@@ -245,7 +279,8 @@ void add_operand_edits(const Kernel& kernel, Evaluator& before, size_t place, in
 }
 
 Edits simplify_details(const Kernel& kernel, int thread) {
-  Edits edits = replace_by_known_bits(kernel, thread);
+  Edits edits = replace_by_known_bits(kernel);
+  append(edits, replace_by_equals(kernel));
   Evaluator evaluator(kernel);
   for (size_t place = 0; place < kernel.statements.size(); ++place) {
     const Statement& statement = kernel.statements[place];
@@ -309,23 +344,21 @@ uint64_t operand_complexity(const Kernel& kernel, const Statement& statement, si
 
 }  // namespace
 
-const std::vector<Pass>& shrinking_passes() {
-  static const std::vector<Pass> passes{simplify_records, drop_outputs, cut_statements,
-                                        simplify_details, retype_variables};
-  return passes;
+std::vector<Pass> shrinking_passes(Depth depth) {
+  if (depth == Depth::structure) return {simplify_records, drop_outputs, cut_statements};
+  return {simplify_details, cut_statements, retype_variables, simplify_records, drop_outputs};
 }
 
 uint64_t complexity_of(const Kernel& kernel) {
-  constexpr uint64_t of_statement = 1'000'000;
   uint64_t total = (kernel.aligns_rows ? 1 : 0) + records_text(kernel.records).size();
   for (const Input& input : kernel.inputs)
     total += 100 + 1000 * static_cast<uint64_t>(input.source);
   for (const Statement& statement : kernel.statements) {
-    total += of_statement + (statement.predicated ? 1 : 0);
+    total += statement_complexity + (statement.predicated ? 1 : 0);
     if (statement.op != nullptr) total += 100 * statement.op->rank();
     if (statement.action == Action::assign && kernel.language == Language::cpp &&
         (statement.in_asm || statement.op->cpp.empty()))
-      total += of_statement / 2;
+      total += statement_complexity / 2;
     for (size_t i = 0; i < statement.operand_count(); ++i)
       total += operand_complexity(kernel, statement, i);
   }

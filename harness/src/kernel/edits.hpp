@@ -16,9 +16,13 @@ using Edits = std::vector<Edit>;
 /// Proposes edits for a kernel that fails in `thread`. Not all of them give a sound kernel.
 using Pass = Edits (*)(const Kernel& kernel, int thread);
 
-/// Those that gain the most first.
-const std::vector<Pass>& shrinking_passes();
+/// The structure alone is half the work, and often enough to recognise a bug.
+enum class Depth { structure, details };
 
+/// Those that are likely to gain the most first.
+std::vector<Pass> shrinking_passes(Depth depth);
+
+constexpr uint64_t statement_complexity = 1'000'000;
 /// Every edit that is kept lowers it.
 uint64_t complexity_of(const Kernel& kernel);
 

@@ -32,7 +32,9 @@ void add_readings(const Records& records, int index, const std::string& path, St
     if (member.record >= 0) {
       add_readings(records, member.record, name + ".", readings);
     } else if (member.bits != 0) {
-      readings.push_back(name);
+      // A load from a wrong place could fault, so only a bit-field, which has no address, is read.
+      readings.push_back(member.bits > 0 ? name
+                                         : "(const char*)&" + name + " - (const char*)object");
     }
     // Only one member of a union is alive.
     if (records[index].is_union) break;

@@ -40,7 +40,8 @@ size_t most_bytes_of(const Records& records, int index);
 std::string record_name(int index);
 std::string records_text(const Records& records);
 
-/// Expressions on `object`, a pointer to the last record, for its size and its last few scalars.
+/// Expressions on `object`, a pointer to the last record, for its size and for where its last few
+/// scalars are.
 Strings readings_of(const Records& records);
 
 /// Each with one thing less.

@@ -79,6 +79,10 @@ class RuleCheck {
     if (operand.is_constant()) {
       require(slot.takes_constant() && operand.constant <= low_bits(width_of(slot.type)),
               "a constant does not fit its place");
+      // ptxas refuses some larger ones, even where no thread comes.
+      require(operand.constant <= 255 || slot.use == Use::value || slot.use == Use::divisor ||
+                  slot.use == Use::selector,
+              "a count is too large");
       return;
     }
     const State state = states_[operand.variable];

@@ -39,7 +39,7 @@ class KernelShrinker {
       : best_(std::move(kernel)), thread_(thread), test_(test), effort_(effort) {}
 
   Kernel run() && {
-    const std::vector<Pass>& passes = shrinking_passes();
+    const std::vector<Pass> passes = shrinking_passes(effort_.depth);
     // After a gain the same pass goes on, and the others only once it is stuck.
     for (size_t pass = 0, stuck = 0; stuck < passes.size() && spent_ < effort_.in_all;) {
       if (improve(passes[pass])) {
@@ -148,7 +148,7 @@ Kernel shrunk(Kernel kernel, int thread, const FailureTest& test, Effort effort)
 
 Kernels neighbours_of(const Kernel& kernel, int thread) {
   Edits edits;
-  for (const Pass pass : shrinking_passes()) append(edits, pass(kernel, thread));
+  for (const Pass pass : shrinking_passes(Depth::details)) append(edits, pass(kernel, thread));
   std::vector<Candidate> candidates = candidates_of(kernel, std::move(edits));
   Kernels neighbours;
   for (auto next = candidates.rbegin(); next != candidates.rend(); ++next) {
@@ -204,8 +204,11 @@ std::optional<Kernel> ptx_form_of(Kernel kernel) {
   return kernel;
 }
 
-Kernel with_constants_loaded(Kernel kernel) {
-  for (Statement& statement : kernel.statements) {
+Kernels equivalents_of(const Kernel& kernel) {
+  Kernel loading = kernel;
+  Kernel branching = kernel;
+  for (Statement& statement : branching.statements) statement.predicated = false;
+  for (Statement& statement : loading.statements) {
     for (size_t i = 0; i < statement.operand_count(); ++i) {
       if (!statement.operands[i].is_constant()) continue;
       if (statement.action == Action::assign && statement.op->slots[i].use == Use::truth_table)
@@ -213,10 +216,10 @@ Kernel with_constants_loaded(Kernel kernel) {
       Lanes values;
       values.fill(statement.operands[i].constant);
       statement.operands[i] = {
-          kernel.add_input(kernel.operand_type(statement, i), Source::load, values)};
+          loading.add_input(kernel.operand_type(statement, i), Source::load, values)};
     }
   }
-  return tidied(std::move(kernel));
+  return {tidied(std::move(loading)), branching};
 }
 
 }  // namespace curepro::kernel

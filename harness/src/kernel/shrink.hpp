@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "kernel/kernel.hpp"
+#include "kernel/edits.hpp"
 
 namespace curepro::kernel {
 
@@ -14,6 +14,7 @@ using FailureTest = std::function<std::vector<std::optional<int>>(const Kernels&
 struct Effort {
   size_t at_once = 160;
   size_t in_all = 3000;
+  Depth depth = Depth::structure;
 };
 
 /// Whether it keeps the rules, and has a defined result in every thread.
@@ -37,7 +38,8 @@ Kernels cpp_forms_of(const Kernel& kernel);
 /// Nothing, if PTX lacks one of them.
 std::optional<Kernel> ptx_form_of(Kernel kernel);
 
-/// With every constant loaded from memory instead, so that nothing can be folded.
-Kernel with_constants_loaded(Kernel kernel);
+/// Other ways to write the same: with every constant loaded from memory, so that nothing can be
+/// folded, and with branches for predicates.
+Kernels equivalents_of(const Kernel& kernel);
 
 }  // namespace curepro::kernel

@@ -52,14 +52,14 @@ void add_arithmetic(OperationTable& table) {
           .plain(cpp);
     }
   };
+  table.stem(Feature::integers, "neg", 4);
+  wrapping("neg", 1, "-$0", [](Call& x) { return -x.a; });
+  checked("neg", 1, "-$0", [](Call& x) { return without_overflow(x, -x.a); });
   table.stem(Feature::integers, "add", 10);
   wrapping("add", 2, "$0 + $1", [](Call& x) { return x.a + x.b; });
   wrapping("sub", 2, "$0 - $1", [](Call& x) { return x.a - x.b; });
   checked("add", 2, "$0 + $1", [](Call& x) { return without_overflow(x, x.a + x.b); });
   checked("sub", 2, "$0 - $1", [](Call& x) { return without_overflow(x, x.a - x.b); });
-  table.stem(Feature::integers, "neg", 4);
-  wrapping("neg", 1, "-$0", [](Call& x) { return -x.a; });
-  checked("neg", 1, "-$0", [](Call& x) { return without_overflow(x, -x.a); });
   table.stem(Feature::integers, "mul", 5);
   wrapping("mul.lo", 2, "{}$0 * $1", [](Call& x) { return product_of(x); });
   checked("mul.lo", 2, "$0 * $1", [](Call& x) { return without_overflow(x, x.a * x.b); });
@@ -96,12 +96,12 @@ void add_logic(OperationTable& table) {
   const Meaning either = [](Call& x) { return x.a | x.b; };
   const Meaning one = [](Call& x) { return x.a ^ x.b; };
   const Meaning flipped = [](Call& x) { return ~x.a; };
+  table.stem(Feature::integers, "not", 3);
+  for_each_width("not", 1, "~$0", flipped);
   table.stem(Feature::integers, "logic", 10);
   for_each_width("and", 2, "$0 & $1", both);
   for_each_width("or", 2, "$0 | $1", either);
   for_each_width("xor", 2, "$0 ^ $1", one);
-  table.stem(Feature::integers, "not", 3);
-  for_each_width("not", 1, "~$0", flipped);
   table.stem(Feature::integers, "condition", 2);
   table.add("and.pred", pred, {pred, pred}, both).plain("$0 && $1");
   table.add("or.pred", pred, {pred, pred}, either).plain("$0 || $1");
@@ -114,6 +114,8 @@ void add_shifts(OperationTable& table) {
   // PTX takes any amount, and C++ only those below the promoted width.
   static constexpr auto amount_of = [](Call& x) {
     if (x.op.mode == 1) x.require(x.b < std::max(x.width(), 32));
+    // Against the manual, every ptxas at every level reads only 16 bits of the amount here.
+    if (x.width() == 16) x.require(x.b <= 0xffff);
     return static_cast<int>(std::min<Exact>(x.b, x.width()));
   };
   const auto shift = [&](const std::string& name, Type type, const std::string& cpp,

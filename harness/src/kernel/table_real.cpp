@@ -239,7 +239,7 @@ void add_whole_conversions(OperationTable& table, Feature feature, Type real, in
         table.add(to + ".checked", integer, {real}, as_whole_number)
             .mode(mode)
             .opcode(to)
-            .plain("$0");
+            .plain("(" + cpp_name(integer) + ")$0");
       ++mode;
     }
   }

@@ -241,6 +241,8 @@ void add_scalar_video(OperationTable& table) {
     const bool sign = is_signed(work.lane);
     const Exact value = in_one_lane(x, work, extended(x.a >> first.place, first.width, sign),
                                     extended(x.b >> second.place, second.width, sign), 0);
+    // Against the manual, an unsigned sum of whole words wraps, with every ptxas at every level.
+    if (work.saturates && !sign) x.require(value <= low_bits(32));
     return work.saturates ? saturated(value, 32, sign) : value;
   };
   table.stem(Feature::simd, "video", 1);

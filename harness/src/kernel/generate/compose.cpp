@@ -5,8 +5,10 @@
 namespace curepro::kernel {
 namespace {
 
-/// With this many, a C++ kernel takes cicc 6 to 7 ms.
-constexpr size_t statements_wanted = 44;
+/// Larger kernels find no more for the time. With these, cicc takes 6 to 7 ms, and leaves ptxas
+/// about as much as a PTX kernel does.
+constexpr size_t cpp_statements = 38;
+constexpr size_t ptx_statements = 28;
 
 class Composer {
  public:
@@ -15,7 +17,7 @@ class Composer {
 
   Kernel compose() && {
     choose_palette();
-    while (statements().size() < statements_wanted) {
+    while (statements().size() < statements_wanted()) {
       const int start = writer_.any_variable(starting_type());
       writer_.store(chain(start, random_.between(2, 6)));
     }
@@ -23,6 +25,9 @@ class Composer {
   }
 
  private:
+  size_t statements_wanted() const {
+    return recipe_.dialect == Dialect::ptx ? ptx_statements : cpp_statements;
+  }
   std::vector<Statement>& statements() { return writer_.kernel().statements; }
 
   /// A few stems in a kernel meet each other in every order, where many would seldom meet at all.
@@ -130,7 +135,7 @@ class Composer {
       fill_block(merged, from, from == subject ? compared : subject);
     };
     fill();
-    if (statements().size() > statements_wanted / 2 && 2 * writer_.active().count() <= threads &&
+    if (statements().size() > statements_wanted() / 2 && 2 * writer_.active().count() <= threads &&
         random_.percent(20)) {
       writer_.store(merged);
       writer_.add({Action::leave});
@@ -209,8 +214,10 @@ class Composer {
       changed.in_asm = false;
     } else if (changed.operand_count() >= 2 && second.is_constant() &&
                is_integer(changed.op->slots[1].type)) {
+      const Slot& slot = changed.op->slots[1];
       second.constant ^=
-          Word{1} << (random_.percent(60) ? 0 : random_.below(width_of(changed.op->slots[1].type)));
+          Word{1} << (random_.percent(60) || !is_data(slot) ? 0
+                                                            : random_.below(width_of(slot.type)));
     } else if (changed.operand_count() >= 2 &&
                changed.op->slots[0].type == changed.op->slots[1].type &&
                same_use(changed.op->slots[0], changed.op->slots[1])) {

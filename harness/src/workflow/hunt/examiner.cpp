@@ -29,19 +29,40 @@ kernel::Effort effort_for(const Attempt& attempt, Language language) {
   return {language == Language::ptx ? size_t{48} : 200, 2000};
 }
 
+/// The first, and others unless they fit too easily: a wrong condition always looks folded.
 Strings causes_in(const std::vector<kernel::Diagnosis>& diagnoses) {
   Strings causes;
-  for (const kernel::Diagnosis& diagnosis : diagnoses) add_once(causes, diagnosis.cause);
+  for (const kernel::Diagnosis& diagnosis : diagnoses) {
+    if (causes.empty() || diagnosis.is_telling) add_once(causes, diagnosis.cause);
+  }
   return causes;
 }
+
+/// What computes its first wrong output, with that output; or else all of it.
+Specimen wrong_part(const Specimen& whole) {
+  if (whole.attempt.mismatches.empty() || !whole.kernel.records.empty()) return whole;
+  const size_t output = whole.attempt.mismatches[0].output;
+  return {kernel::slice_for(whole.kernel, output), {.got = {whole.attempt.got[output]}}};
+}
+
+Causes causes_of(const Specimen& specimen) {
+  const bool has_results = !specimen.attempt.got.empty() && specimen.kernel.records.empty();
+  return {has_results ? causes_in(kernel::diagnoses_of(specimen.kernel, specimen.attempt.got))
+                      : Strings{},
+          kernel::outline_of(specimen.kernel)};
+}
+
+struct Overdue {};
 
 /// The steps from one suspect to its finding.
 class Examination {
  public:
-  Examination(Bench& bench, const Examiner::Setting& setting, const Suspect& suspect)
+  Examination(Bench& bench, const Examiner::Setting& setting, const Suspect& suspect,
+              const std::function<bool()>& is_overdue)
       : bench_(bench),
         setting_(setting),
-        target_(suspect.target),
+        is_overdue_(is_overdue),
+        target_(*suspect.target),
         study_{.specimen = suspect.specimen} {
     study_.finding = {.kind = attempt().fate,
                       .toolchain = target_.toolkit().name,
@@ -50,47 +71,58 @@ class Examination {
                       .targets = {target_.label()},
                       .seed = suspect.seed,
                       .number = suspect.number,
-                      .replay = suspect.replay};
+                      .replay = suspect.replay,
+                      .hits = suspect.hits};
     // A build that fails is judged as such, and its neighbours need not run.
     if (attempt().fate != Fate::wrong_result) target_.gpu.reset();
   }
 
   const HuntFinding& finding() const { return study_.finding; }
 
-  /// Returns why it could not; empty if it could.
-  std::string shrink() {
-    if (!target_.can_build(subject()) && !adopt_first(ptx_forms()))
-      return "its C++ has to be built again to shrink it, and there is no nvcc here";
+  /// PTX is much quicker to shrink, but may not lead back to plain C++. False if it has to be C++,
+  /// and the target has no nvcc.
+  bool choose_start(bool keeps_to_cpp) {
+    const Kernel part = wrong_part(study_.specimen).kernel;
+    const bool is_whole = part.outputs.size() == subject().outputs.size();
+    const bool may_be_of_ptxas =
+        attempt().fate == Fate::wrong_result || attempt().step.tool == Tool::ptxas;
+    const std::optional<Kernel> as_ptx = kernel::ptx_form_of(part);
+    const bool wants_ptx = part.language == Language::ptx
+                               ? !is_whole
+                               : (!keeps_to_cpp || !target_.builds_cpp()) && may_be_of_ptxas;
+    if (wants_ptx && as_ptx) adopt_first({*as_ptx});
+    return target_.can_build(subject());
+  }
+
+  /// False if the result does not fail when it is built alone.
+  bool shrink(kernel::Depth depth) {
     const auto test = [&](const Kernels& kernels) {
+      if (is_overdue_()) throw Overdue();
       std::vector<std::optional<int>> threads;
       for (const Attempt& one :
            attempt_all(bench_, target_, kernels, {.patience = std::min(setting_.timeout, 4.0)}))
         threads.push_back(one.is_like(attempt()) ? std::optional(one.thread()) : std::nullopt);
       return threads;
     };
-    const Kernel small = kernel::shrunk(subject(), attempt().thread(), test,
-                                        effort_for(attempt(), subject().language));
-    return adopt_first({small}) ? "" : "it did not fail again when it was built alone";
+    kernel::Effort effort = effort_for(attempt(), subject().language);
+    effort.depth = depth;
+    if (!adopt_first({kernel::shrunk(subject(), attempt().thread(), test, effort)})) return false;
+    study_.finding.causes = causes_of(study_.specimen);
+    return true;
   }
 
-  void name_cause() {
+  void name_tool() {
     HuntFinding& finding = study_.finding;
-    finding.causes.outline = kernel::outline_of(subject());
     finding.tool = attempt().step.tool;
     if (attempt().fate == Fate::wrong_result) {
       const bool is_of_ptxas =
           subject().language == Language::ptx || passes(subject(), target_, unoptimized_ptxas);
       finding.tool = is_of_ptxas ? Tool::ptxas : Tool::cicc;
     }
-    if (!attempt().mismatches.empty() && subject().records.empty()) {
-      const std::vector<kernel::Diagnosis> diagnoses =
-          kernel::diagnoses_of(subject(), attempt().got);
-      finding.causes.diagnosed = causes_in(diagnoses);
-      if (!diagnoses.empty()) study_.diagnosis = diagnoses[0];
-    }
-    // What its C++ can be at best, which is all that is known before that is built.
-    finding.complexity = kernel::complexity_of(
-        subject().language == Language::ptx ? kernel::cpp_forms_of(subject()).at(0) : subject());
+    if (!finding.causes.diagnosed.empty())
+      study_.diagnosis = kernel::diagnoses_of(subject(), attempt().got).at(0);
+    finding.complexity = kernel::complexity_of(subject());
+    finding.has_asm = subject().has_asm();
   }
 
   /// Returns why it is no finding; empty if it is one.
@@ -105,8 +137,7 @@ class Examination {
     study_.source = subject();
     if (subject().language == Language::ptx) study_.source.language = Language::ptx_in_cpp;
     study_.source_fails = subject().language != Language::ptx;
-    study_.finding.complexity =
-        kernel::complexity_of(study_.source) * (study_.source.language == Language::cpp ? 1 : 4);
+    study_.finding.has_asm = study_.source.has_asm();
     try_remedies();
     try_other_targets();
     if (std::string doubt = doubt_of_truth(); !doubt.empty()) return doubt + ":\n" + listing();
@@ -131,33 +162,25 @@ class Examination {
 
   /// Takes the first that fails in the same way in a file of its own.
   bool adopt_first(const Kernels& kernels) {
-    const bool is_cheap_together =
-        kernels.size() > 1 && attempt().fault.empty() && attempt().fate != Fate::hang;
-    const Attempts together =
-        is_cheap_together ? attempt_all(bench_, target_, kernels, {}) : Attempts{};
-    for (size_t i = 0; i < kernels.size(); ++i) {
-      if (is_cheap_together && !together[i].is_like(attempt())) continue;
-      Attempt again = alone(kernels[i], target_);
+    for (const Kernel& one : kernels) {
+      Attempt again = alone(one, target_);
       if (!again.is_like(attempt())) continue;
-      study_.specimen = {kernels[i], std::move(again)};
+      study_.specimen = {one, std::move(again)};
       return true;
     }
     return false;
   }
 
-  Kernels ptx_forms() const {
-    Kernels forms;
-    if (auto form = kernel::ptx_form_of(subject())) forms.push_back(std::move(*form));
-    if (attempt().mismatches.empty()) return forms;
-    if (auto form =
-            kernel::ptx_form_of(kernel::slice_for(subject(), attempt().mismatches[0].output)))
-      forms.push_back(std::move(*form));
-    return forms;
-  }
-
   void take_source_form() {
-    if (subject().language == Language::ptx && target_.builds_cpp())
-      adopt_first(kernel::cpp_forms_of(subject()));
+    if (subject().language != Language::ptx || !target_.builds_cpp()) return;
+    Kernels forms = kernel::cpp_forms_of(subject());
+    // One call of nvcc sorts out those that pass, unless a failure is dear.
+    if (attempt().fault.empty() && attempt().fate != Fate::hang) {
+      const Attempts together = attempt_all(bench_, target_, forms, {});
+      size_t index = 0;
+      std::erase_if(forms, [&](const Kernel&) { return !together[index++].is_like(attempt()); });
+    }
+    adopt_first(forms);
   }
 
   void try_remedies() {
@@ -237,7 +260,7 @@ class Examination {
     if (!is_vouched_for && study_.source_fails) {
       // The host vouches for the values, and then any like kernel for the GPU.
       choose_control(subject().is_on_host() ? kernel::neighbours_of(subject(), attempt().thread())
-                                            : Kernels{kernel::with_constants_loaded(subject())});
+                                            : kernel::equivalents_of(subject()));
       is_vouched_for = study_.control.has_value();
     }
     return is_vouched_for ? "" : "no build of it gives the expected results on this GPU";
@@ -287,6 +310,7 @@ class Examination {
 
   Bench& bench_;
   const Examiner::Setting& setting_;
+  const std::function<bool()>& is_overdue_;
   Target target_;
   Study study_;
   bool is_right_elsewhere_ = false;
@@ -294,28 +318,50 @@ class Examination {
 
 }  // namespace
 
-bool Examiner::explains(const Suspect& suspect) {
-  const auto& [whole, attempt] = suspect.specimen;
-  if (attempt.mismatches.empty() || !whole.records.empty()) return false;
-  const size_t output = attempt.mismatches[0].output;
-  const Strings causes =
-      causes_in(kernel::diagnoses_of(kernel::slice_for(whole, output), {attempt.got[output]}));
-  return findings_.count_if_explained(suspect.target.label(), whole.language != Language::ptx,
-                                      causes);
+bool Examiner::wants_more_of(const Suspect& suspect, size_t finding) {
+  return suspect.target->builds_cpp() &&
+         findings_.wants_another(finding, !wrong_part(suspect.specimen).kernel.has_asm());
 }
 
-std::string Examiner::examine(const Suspect& suspect) {
-  const bool is_cpp = suspect.specimen.kernel.language != Language::ptx;
-  Examination examination(bench_, setting_, suspect);
-  if (std::string doubt = examination.shrink(); !doubt.empty()) return doubt;
-  examination.name_cause();
-  if (findings_.count_if_no_simpler(examination.finding(), is_cpp)) return "";
-  if (std::string doubt = examination.complete(); !doubt.empty()) return doubt;
+bool Examiner::settles(Suspect& suspect) {
+  if (suspect.hits == 0) return false;
+  if (suspect.causes.outline.empty()) suspect.causes = causes_of(wrong_part(suspect.specimen));
+  const auto finding =
+      findings_.count_explained(suspect.target->label(), suspect.causes.diagnosed, suspect.hits);
+  if (finding) suspect.hits = 0;
+  return finding && !wants_more_of(suspect, *finding);
+}
+
+std::string Examiner::examine(Suspect suspect, const std::function<bool()>& is_overdue) try {
+  Examination examination(bench_, setting_, suspect, is_overdue);
   const HuntFinding& finding = examination.finding();
-  if (findings_.add(finding, is_cpp))
-    setting_.notify.note(fmt::format("found: {} ({})", finding.title(),
-                                     finding.known.empty() ? "new" : finding.known));
+  const std::string not_repeated = "it did not fail again when it was built alone";
+  if (!examination.choose_start(suspect.hits == 0))
+    return "its C++ has to be built again to shrink it, and there is no nvcc here";
+  if (!examination.shrink(kernel::Depth::structure)) return not_repeated;
+  std::optional<size_t> place;
+  if (suspect.hits > 0)
+    place =
+        findings_.count_explained(suspect.target->label(), finding.causes.diagnosed, suspect.hits);
+  if (!place) {
+    if (!examination.shrink(kernel::Depth::details)) return not_repeated;
+    examination.name_tool();
+    place = findings_.count_if_no_simpler(finding);
+  }
+  if (!place) {
+    if (std::string doubt = examination.complete(); !doubt.empty()) return doubt;
+    const auto [added, is_new] = findings_.add(finding);
+    if (is_new)
+      setting_.notify.note(fmt::format("found: {} ({})", finding.title(),
+                                       finding.known.empty() ? "new" : finding.known));
+    place = added;
+  }
+  const bool was_cpp = suspect.specimen.kernel.language == Language::cpp;
+  if (std::exchange(suspect.hits, 0) > 0 && was_cpp && wants_more_of(suspect, *place))
+    examine(std::move(suspect), is_overdue);
   return "";
+} catch (const Overdue&) {
+  return std::string(not_shrunk);
 }
 
 }  // namespace curepro

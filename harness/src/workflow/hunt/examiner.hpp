@@ -7,12 +7,16 @@ namespace curepro {
 
 /// A generated kernel that has failed once, among others.
 struct Suspect {
-  const Target& target;
-  uint64_t seed;
-  uint64_t number;
+  const Target* target = nullptr;
+  uint64_t seed = 0;
+  uint64_t number = 0;
   std::string replay;
   Specimen specimen;
+  Causes causes;    ///< as far as they show before it is shrunk
+  size_t hits = 1;  ///< none, once it is counted and is kept only for the sake of a better kernel
 };
+
+constexpr std::string_view not_shrunk = "the hunt ended before it was shrunk";
 
 /// Turns suspects into findings. Nothing is one until it is shrunk, has failed again alone, and
 /// something shows that the expected result is the right one.
@@ -28,15 +32,17 @@ class Examiner {
 
   Examiner(Bench& bench, Setting setting) : bench_(bench), setting_(std::move(setting)) {}
 
-  /// Counts it as a hit, if the mistake of a finding gives exactly its wrong results. That takes
-  /// no compiler.
-  bool explains(const Suspect& suspect);
+  /// Counts it as a hit, if the mistake of a finding gives its wrong results. That takes no
+  /// compiler. Returns whether nothing more is wanted of it.
+  bool settles(Suspect& suspect);
   /// Returns why it is no finding; empty if it is one, or a hit of one.
-  std::string examine(const Suspect& suspect);
+  std::string examine(Suspect suspect, const std::function<bool()>& is_overdue);
 
   const FindingList& findings() const { return findings_; }
 
  private:
+  bool wants_more_of(const Suspect& suspect, size_t finding);
+
   Bench& bench_;
   Setting setting_;
   FindingList findings_;

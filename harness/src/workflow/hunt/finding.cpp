@@ -1,12 +1,10 @@
 #include "workflow/hunt/finding.hpp"
 
 #include "judge/expectation.hpp"
+#include "kernel/edits.hpp"
 
 namespace curepro {
 namespace {
-
-/// A few of each language are shrunk, since one may give a plainer kernel or another cause.
-constexpr int shrinks_for_each = 2;
 
 HuntFinding* twin_of(HuntFindings& findings, const HuntFinding& finding) {
   return first_where(findings, [&](const HuntFinding& other) {
@@ -22,7 +20,10 @@ HuntFinding* twin_of(HuntFindings& findings, const HuntFinding& finding) {
 }  // namespace
 
 bool Causes::is_one_with(const Causes& other) const {
-  if (diagnosed.empty() || other.diagnosed.empty()) return outline == other.outline;
+  // One kind of operation alone has many bugs, and two together seldom have more than one.
+  const bool outline_decides =
+      diagnosed.empty() || other.diagnosed.empty() || contains(outline, " with ");
+  if (outline_decides && outline == other.outline) return true;
   return has(diagnosed, other.principal()) || has(other.diagnosed, principal());
 }
 
@@ -34,55 +35,72 @@ std::string HuntFinding::title() const {
                      causes.principal());
 }
 
-bool merge_finding(HuntFindings& findings, HuntFinding finding) {
+size_t merge_finding(HuntFindings& findings, HuntFinding finding) {
   HuntFinding* twin = twin_of(findings, finding);
   if (twin == nullptr) {
+    finding.hits = std::max<size_t>(finding.hits, 1);
     findings.push_back(std::move(finding));
-    return true;
+    return findings.size() - 1;
   }
   finding.hits = twin->hits += finding.hits;
   const auto standing = [](const HuntFinding& one) {
-    return std::tuple{one.known.empty(), -std::ssize(one.targets), one.complexity, one.number};
+    return std::tuple{one.known.empty(), -std::ssize(one.targets), one.has_asm, one.complexity,
+                      one.number};
   };
   if (standing(finding) < standing(*twin)) *twin = std::move(finding);
-  return false;
+  return twin - findings.data();
 }
 
-bool FindingList::count_if_explained(const std::string& target, bool is_cpp,
-                                     const Strings& diagnosed) {
+std::optional<size_t> FindingList::count_explained(const std::string& target,
+                                                   const Strings& diagnosed, size_t hits) {
   const std::lock_guard lock(mutex_);
   for (const std::string& cause : diagnosed) {
-    const auto shrunk = shrunk_.find({cause, is_cpp});
-    if (shrunk == shrunk_.end() || shrunk->second.count < shrinks_for_each) continue;
-    HuntFinding& finding = findings_.at(shrunk->second.finding);
-    if (!has(finding.targets, target)) continue;
-    ++finding.hits;
-    return true;
+    for (auto [next, end] = by_cause_.equal_range(cause); next != end; ++next) {
+      HuntFinding& finding = findings_[next->second];
+      if (!has(finding.targets, target)) continue;
+      finding.hits += hits;
+      return next->second;
+    }
   }
-  return false;
+  return std::nullopt;
 }
 
-void FindingList::note_shrunk(const HuntFinding& shrunk, bool is_cpp) {
-  Shrunk& count = shrunk_[{shrunk.causes.principal(), is_cpp}];
-  count = {count.count + 1, static_cast<size_t>(twin_of(findings_, shrunk) - findings_.data())};
+void FindingList::note_cause(const Causes& causes, size_t finding) {
+  if (!causes.diagnosed.empty() && by_cause_.count(causes.principal()) < 8)
+    by_cause_.emplace(causes.principal(), finding);
 }
 
-bool FindingList::count_if_no_simpler(const HuntFinding& shrunk, bool is_cpp) {
+std::optional<size_t> FindingList::count_if_no_simpler(const HuntFinding& shrunk) {
   const std::lock_guard lock(mutex_);
   HuntFinding* twin = twin_of(findings_, shrunk);
-  if (twin == nullptr ||
-      std::pair{shrunk.complexity, shrunk.number} < std::pair{twin->complexity, twin->number})
-    return false;
-  ++twin->hits;
-  note_shrunk(shrunk, is_cpp);
-  return true;
+  if (twin == nullptr) return std::nullopt;
+  // Wrong results come too often to study one again for a smaller constant.
+  const auto size = [&](const HuntFinding& one) {
+    const bool is_frequent = one.kind == Fate::wrong_result;
+    return std::tuple{one.has_asm,
+                      is_frequent ? one.complexity / kernel::statement_complexity : one.complexity,
+                      is_frequent ? 0 : one.number};
+  };
+  if (size(shrunk) < size(*twin)) return std::nullopt;
+  twin->hits += shrunk.hits;
+  note_cause(shrunk.causes, twin - findings_.data());
+  return twin - findings_.data();
 }
 
-bool FindingList::add(const HuntFinding& finding, bool is_cpp) {
+std::pair<size_t, bool> FindingList::add(const HuntFinding& finding) {
   const std::lock_guard lock(mutex_);
-  const bool is_new = merge_finding(findings_, finding);
-  if (twin_of(findings_, finding) != nullptr) note_shrunk(finding, is_cpp);
-  return is_new;
+  const size_t before = findings_.size();
+  const size_t place = merge_finding(findings_, finding);
+  note_cause(finding.causes, place);
+  return {place, place == before};
+}
+
+bool FindingList::wants_another(size_t finding, bool is_plain_cpp) {
+  const std::lock_guard lock(mutex_);
+  const HuntFinding& one = findings_.at(finding);
+  const bool could_be_better =
+      (one.has_asm && is_plain_cpp) || one.complexity > 7 * kernel::statement_complexity;
+  return one.known.empty() && could_be_better && ++retries_[finding] <= 2;
 }
 
 HuntFindings FindingList::all() const {

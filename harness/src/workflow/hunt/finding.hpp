@@ -38,6 +38,7 @@ struct HuntFinding {
   std::string name;  ///< for its case
   std::map<std::string, std::string> files;
   uint64_t complexity = 0;
+  bool has_asm = false;
   std::string folder;  ///< where the case was written
 
   std::string title() const;
@@ -45,32 +46,32 @@ struct HuntFinding {
 using HuntFindings = std::vector<HuntFinding>;
 
 /// Adds it, or its hits to the finding that it is, which then keeps the simpler kernel.
-/// Returns whether it is new to the list.
-bool merge_finding(HuntFindings& findings, HuntFinding finding);
+/// Returns the place of that finding.
+size_t merge_finding(HuntFindings& findings, HuntFinding finding);
 
 /// The findings so far, for any number of threads.
 class FindingList {
  public:
-  /// Counts a hit without shrinking its kernel, if a finding on that target has one of these
-  /// causes, and enough kernels of this language have been shrunk for it.
-  bool count_if_explained(const std::string& target, bool is_cpp, const Strings& diagnosed);
-  /// Counts a hit for a shrunk kernel, if its finding is here with one that is as simple.
-  bool count_if_no_simpler(const HuntFinding& shrunk, bool is_cpp);
-  bool add(const HuntFinding& finding, bool is_cpp);
+  /// Counts a hit for the finding on that target which has one of these causes, if there is one.
+  std::optional<size_t> count_explained(const std::string& target, const Strings& diagnosed,
+                                        size_t hits);
+  /// Counts the hits of a shrunk kernel, if its finding is here with one that is as simple.
+  std::optional<size_t> count_if_no_simpler(const HuntFinding& shrunk);
+  /// Returns its place, and whether it is new.
+  std::pair<size_t, bool> add(const HuntFinding& finding);
+  /// True a few times for a finding whose kernel is long or, if one in plain C++ is offered, has
+  /// asm.
+  bool wants_another(size_t finding, bool is_plain_cpp);
   HuntFindings all() const;
   size_t size() const;
 
  private:
-  struct Shrunk {
-    int count = 0;
-    size_t finding = 0;
-  };
-
-  void note_shrunk(const HuntFinding& shrunk, bool is_cpp);
+  void note_cause(const Causes& causes, size_t finding);
 
   mutable std::mutex mutex_;
   HuntFindings findings_;
-  std::map<std::pair<std::string, bool>, Shrunk> shrunk_;  ///< by cause and language
+  std::multimap<std::string, size_t> by_cause_;  ///< that of every kernel that was shrunk
+  std::map<size_t, int> retries_;
 };
 
 /// What the suite says of one case's causes, in a form that can travel in a pack.

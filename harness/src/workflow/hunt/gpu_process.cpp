@@ -85,8 +85,8 @@ Json GpuProcess::answer(double seconds) {
   return std::exchange(answer_, std::nullopt).value_or(Json());
 }
 
-Json GpuProcess::submit(const std::vector<Launch>& launches,
-                        const std::vector<Returned>& returned) {
+Json GpuProcess::submit(const std::vector<Launch>& launches, const std::vector<Returned>& returned,
+                        bool one_by_one) {
   Json list = Json::array();
   std::string rows;
   for (size_t i = 0; i < launches.size(); ++i) {
@@ -97,7 +97,7 @@ Json GpuProcess::submit(const std::vector<Launch>& launches,
     rows.append(launch.rows).append(-launch.rows.size() % row_alignment, '\0');
   }
   write_file(scratch_.path() / gpu_job::launches,
-             to_text({{"timeout", timeout_}, {"launches", list}}));
+             to_text({{"timeout", timeout_}, {"one_by_one", one_by_one}, {"launches", list}}));
   write_file(scratch_.path() / gpu_job::rows, rows);
   if (!bell_) start();
   write_all(bell_, "!", gpu_job::bell);
@@ -110,11 +110,13 @@ std::vector<Returned> GpuProcess::run(const std::string& cubin, std::vector<Laun
   if (!given_up_.empty()) throw GpuStopped("{}", given_up_);
   write_file(scratch_.path() / gpu_job::cubin, cubin);
   std::vector<Returned> returned(launches.size());
-  for (Json said = submit(launches, returned); !said.empty(); said = submit(launches, returned)) {
+  // Waiting for each kernel is slow on a shared GPU, and is needed only to tell whose a fault is.
+  for (Json said = submit(launches, returned, launches.size() == 1); !said.empty();
+       said = submit(launches, returned, true)) {
     if (said.contains("late"))
       give_up(fmt::format("a kernel did not return within {:g} s", timeout_));
     if (said.contains("error")) give_up("the GPU failed: " + said["error"].get<std::string>());
-    returned.at(said.at("launch")).fault = said.at("fault");
+    if (!said.at("launch").is_null()) returned.at(said.at("launch")).fault = said.at("fault");
     stop();
     if (++faults_ == most_faults) give_up(fmt::format("{} kernels have faulted", most_faults));
   }

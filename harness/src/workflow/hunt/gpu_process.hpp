@@ -36,7 +36,8 @@ class GpuProcess {
   void start();
   void stop();
   Json answer(double seconds);
-  Json submit(const std::vector<Launch>& launches, const std::vector<Returned>& returned);
+  Json submit(const std::vector<Launch>& launches, const std::vector<Returned>& returned,
+              bool one_by_one);
   [[noreturn]] void give_up(const std::string& why);
 
   GpuLease lease_;

@@ -44,15 +44,18 @@ class GpuServer {
     api_.call("cuModuleLoadData", &module, read_file(folder_ / gpu_job::cubin).c_str());
     api_.call("cuMemcpyHtoD_v2", object_, object_bytes_.data(), object_bytes_.size());
     api_.call("cuMemcpyHtoD_v2", memory_, rows.data(), rows.size());
-    for (const Json& launch : job.at("launches")) run(module, launch, job.at("timeout"));
+    for (const Json& launch : job.at("launches")) {
+      start(module, launch);
+      if (job.at("one_by_one")) await(launch[0], job.at("timeout"));
+    }
+    await({}, job.at("timeout"));
     api_.call("cuMemcpyDtoH_v2", rows.data(), memory_, rows.size());
     api_.call("cuModuleUnload", module);
     write_file(folder_ / gpu_job::rows, rows);
   }
 
  private:
-  /// Waits for each kernel, so that a fault or a timeout is that kernel's.
-  void run(void* module, const Json& launch, double timeout) {
+  void start(void* module, const Json& launch) {
     const auto [index, entry, threads, has_object, parameters, offset] =
         launch
             .get<std::tuple<size_t, std::string, unsigned, bool, std::vector<uint64_t>, size_t>>();
@@ -65,23 +68,31 @@ class GpuServer {
     pointers.reserve(values.size());
     for (uint64_t& value : values) pointers.push_back(&value);
     void* const none = nullptr;
-    api_.call("cuLaunchKernel", function, 1U, 1U, 1U, threads, 1U, 1U, 0U, none, pointers.data(),
-              none);
+    // It may report the fault of an earlier kernel.
+    if (const int status = api_.status("cuLaunchKernel", function, 1U, 1U, 1U, threads, 1U, 1U, 0U,
+                                       none, pointers.data(), none))
+      fail({}, status);
+  }
+
+  /// `launch` is the one that is running, or null if there are many.
+  void await(const Json& launch, double timeout) {
+    void* const none = nullptr;
     constexpr int not_ready = 600;
     const Stopwatch clock;
     for (bool is_late = false;; is_late = clock.seconds() > timeout) {
       const int status = api_.status("cuStreamQuery", none);
       if (status == 0) return;
-      if (status != not_ready) fail(index, status);
+      if (status != not_ready) fail(launch, status);
       if (is_late) send_last_answer({{"late", true}});
+      std::this_thread::yield();
     }
   }
 
-  [[noreturn]] void fail(size_t index, int status) const {
+  [[noreturn]] void fail(const Json& launch, int status) const {
     // An illegal address, and from a stack error to a launch failure. Others are the GPU's own.
     const bool is_of_kernel = status == 700 || (status >= 714 && status <= 719);
     if (!is_of_kernel) throw Error("a launch gives {} ({})", api_.error_name(status), status);
-    send_last_answer({{"launch", index}, {"fault", api_.error_name(status)}});
+    send_last_answer({{"launch", launch}, {"fault", api_.error_name(status)}});
   }
 
   fs::path folder_;

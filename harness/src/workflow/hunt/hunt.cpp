@@ -1,5 +1,7 @@
 #include "workflow/hunt/hunt.hpp"
 
+#include <cmath>
+
 #include "model/arch.hpp"
 #include "results/output_file.hpp"
 #include "util/shell.hpp"
@@ -132,8 +134,11 @@ void Hunter::judge(const Target& target, const Batch& batch, const BuiltKernels&
     append(replay, {"--first", std::to_string(batch.numbers[i]), "--kernels", "1", "--toolchain",
                     target.toolkit().name, "--arch", target.arch});
     if (!target.gpu) replay.emplace_back("--compile-only");
-    suspects.push_back(
-        {target, scope_.seed, batch.numbers[i], shell_join(replay), {one, std::move(attempts[i])}});
+    suspects.push_back({&target,
+                        scope_.seed,
+                        batch.numbers[i],
+                        shell_join(replay),
+                        {one, std::move(attempts[i])}});
   }
   {
     const std::lock_guard lock(mutex_);
@@ -143,19 +148,59 @@ void Hunter::judge(const Target& target, const Batch& batch, const BuiltKernels&
     }
   }
   show_progress();
-  for (const Suspect& suspect : suspects) examine(suspect);
+  for (Suspect& suspect : suspects) {
+    if (examiner_.settles(suspect)) continue;
+    const std::lock_guard lock(mutex_);
+    suspects_.push(std::move(suspect));
+    if (scope_.seconds && suspects_.is_full())
+      give_up_on(suspects_.pop_least_promising(), "there was no time to shrink it");
+  }
 }
 
-void Hunter::examine(const Suspect& suspect) {
-  if (examiner_.explains(suspect)) return;
-  const bool is_overdue =
-      is_ending_ ||
-      (scope_.seconds && clock_.seconds() > *scope_.seconds + std::max(10.0, *scope_.seconds / 10));
+void Hunter::give_up_on(const Suspect& suspect, std::string_view why) {
+  if (suspect.hits > 0) report_.add_gap(suspect.replay, std::string(why));
+}
+
+/// While there are kernels to try, shrinking gets only a share of the time, since most suspects are
+/// the same few bugs. One that looks like none before gets more.
+bool Hunter::examine_next(bool has_other_work) {
+  const auto is_overdue = [&] {
+    return is_ending_ ||
+           (scope_.seconds &&
+            clock_.seconds() > *scope_.seconds + std::max(15.0, *scope_.seconds / 10));
+  };
+  std::unique_lock lock(mutex_);
+  if (suspects_.is_empty() || is_overdue()) return false;
+  const double share = suspects_.has_novel() ? 0.2 : 0.05;
+  const bool is_over_share = examining_ >= std::ceil(2 * share * threads_) ||
+                             examining_seconds_ > share * threads_ * clock_.seconds();
+  if (has_other_work && is_over_share && !suspects_.is_full()) return false;
+  Suspect suspect = suspects_.pop_most_promising();
+  ++examining_;
+  lock.unlock();
+  const Stopwatch clock;
   const std::string doubt =
-      is_overdue ? "the hunt ended before it was shrunk" : examiner_.examine(suspect);
-  if (doubt.empty()) return;
-  const std::lock_guard lock(mutex_);
-  report_.add_gap(suspect.replay, doubt);
+      examiner_.settles(suspect) ? "" : examiner_.examine(suspect, is_overdue);
+  lock.lock();
+  --examining_;
+  examining_seconds_ += clock.seconds();
+  if (!doubt.empty()) give_up_on(suspect, doubt);
+  return true;
+}
+
+void Hunter::work_on(const std::function<bool()>& work) {
+  for (bool has_work = true; !is_ending_; throw_if_interrupted()) {
+    const bool may_get_more = working_ > 0;
+    if (examine_next(has_work)) continue;
+    if (has_work) {
+      has_work = work();
+      if (!has_work) --working_;
+    } else if (may_get_more) {
+      interruptible_sleep(std::chrono::milliseconds(20));
+    } else {
+      return;
+    }
+  }
 }
 
 void Hunter::show_progress() {
@@ -169,9 +214,10 @@ void Hunter::show_progress() {
 }
 
 HuntReport Hunter::keep_going(int threads, const std::function<bool()>& work) {
-  const auto work_on = [&] {
+  working_ = threads_ = threads;
+  const auto until_any_fails = [&] {
     try {
-      while (!is_ending_ && work()) throw_if_interrupted();
+      work_on(work);
     } catch (...) {
       is_ending_ = true;
       throw;
@@ -179,7 +225,7 @@ HuntReport Hunter::keep_going(int threads, const std::function<bool()>& work) {
   };
   try {
     WorkQueue queue(threads);
-    for (int i = 0; i < threads; ++i) queue.add(work_on);
+    for (int i = 0; i < threads; ++i) queue.add(until_any_fails);
     queue.finish();
   } catch (const Interrupted& interrupted) {
     report_.interrupt = interrupted.signal;
@@ -189,6 +235,10 @@ HuntReport Hunter::keep_going(int threads, const std::function<bool()>& work) {
     ++report_.gap_count;
   } catch (const Error& error) {
     report_.error = error.what();
+  }
+  while (!suspects_.is_empty()) {
+    Suspect suspect = suspects_.pop_most_promising();
+    if (!examiner_.settles(suspect)) give_up_on(suspect, not_shrunk);
   }
   report_.seconds = clock_.seconds();
   report_.tool_seconds = bench_.tool_seconds();

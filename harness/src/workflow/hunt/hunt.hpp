@@ -5,7 +5,7 @@
 #include "kernel/generate/generator.hpp"
 #include "util/coverage.hpp"
 #include "util/interrupt.hpp"
-#include "workflow/hunt/examiner.hpp"
+#include "workflow/hunt/suspect_queue.hpp"
 #include "workflow/remote/shard.hpp"
 
 namespace curepro {
@@ -83,7 +83,9 @@ class Hunter {
   HuntReport keep_going(int threads, const std::function<bool()>& work);
 
  private:
-  void examine(const Suspect& suspect);
+  void work_on(const std::function<bool()>& work);
+  bool examine_next(bool has_other_work);
+  void give_up_on(const Suspect& suspect, std::string_view why);
   void show_progress();
 
   Bench& bench_;
@@ -95,6 +97,11 @@ class Hunter {
   std::atomic<bool> is_ending_ = false;
   std::mutex mutex_;
   HuntReport report_;
+  SuspectQueue suspects_;
+  double examining_seconds_ = 0;
+  int examining_ = 0;
+  int threads_ = 1;
+  std::atomic<int> working_ = 0;  ///< threads that may still bring suspects
 };
 
 /// Sees each batch once it is built. If it returns false, the hunt ends.

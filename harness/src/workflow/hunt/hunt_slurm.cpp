@@ -13,7 +13,7 @@ namespace curepro {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Causes, diagnosed, outline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntFinding, kind, tool, causes, toolchain, nvcc, arch, targets,
                                    seed, number, replay, hits, known, relatives, workarounds, code,
-                                   symptom, name, files, complexity)
+                                   symptom, name, files, complexity, has_asm)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, toolchain, nvcc, arch, gpu, cpp, ptx, wrong, unbuilt,
                                    untried, statements, cicc_seconds, ptxas_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Coverage::Gap, input, reason)

@@ -20,13 +20,32 @@ std::string isa_of(const Version& cuda) {
   return fmt::format("{}.{}", cuda.major - 4, cuda.minor);
 }
 
+/// What cicc made of the last few kernels that were alone, since each is assembled several times.
+class RecentPtx {
+ public:
+  StepOutcome get(const std::string& key, const std::function<StepOutcome()>& make) {
+    std::unique_lock lock(mutex_);
+    if (const auto found = outcomes_.find(key); found != outcomes_.end()) return found->second;
+    lock.unlock();
+    StepOutcome outcome = make();
+    lock.lock();
+    if (outcomes_.size() > 200) outcomes_.clear();
+    if (outcome.result.succeeded()) outcomes_[key] = {outcome.result, outcome.output};
+    return outcome;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, StepOutcome> outcomes_;
+};
+
 /// One list of kernels on its way through the compilers. A call that fails is split until each
 /// failure has its kernel.
 class KernelBuild {
  public:
-  KernelBuild(StepRunner& runner, const Target& target, const Kernels& kernels,
+  KernelBuild(StepRunner& runner, RecentPtx& recent, const Target& target, const Kernels& kernels,
               const BuildSettings& settings)
-      : runner_(runner), target_(target), kernels_(kernels), settings_(settings) {}
+      : runner_(runner), recent_(recent), target_(target), kernels_(kernels), settings_(settings) {}
 
   BuiltKernels all() && {
     Places places(kernels_.size());
@@ -68,7 +87,10 @@ class KernelBuild {
     append(step.argv, kernel::cpp_flags(some));
     append(step.argv, settings_.remedy.for_nvcc);
     append(step.argv, {"-ptx", step.source, "-o", step.output});
-    return call(step, some.size(), kernel::cpp_file(some));
+    const std::string source = kernel::cpp_file(some);
+    const auto make = [&] { return call(step, some.size(), source); };
+    return some.size() > 1 ? make()
+                           : recent_.get(target_.label() + join(step.argv, " ") + source, make);
   }
 
   void build(const Places& places) {
@@ -129,6 +151,7 @@ class KernelBuild {
   }
 
   StepRunner& runner_;
+  RecentPtx& recent_;
   const Target& target_;
   const Kernels& kernels_;
   const BuildSettings& settings_;
@@ -148,7 +171,7 @@ class ToolBench : public Bench {
 
   BuiltKernels build(const Target& target, const Kernels& kernels,
                      const BuildSettings& settings) override {
-    BuiltKernels built = KernelBuild(*context_.runner, target, kernels, settings).all();
+    BuiltKernels built = KernelBuild(*context_.runner, recent_, target, kernels, settings).all();
     tool_seconds_ += built.cicc_seconds + built.ptxas_seconds;
     return built;
   }
@@ -203,6 +226,7 @@ class ToolBench : public Bench {
 
   Context& context_;
   double timeout_;
+  RecentPtx recent_;
   std::atomic<double> tool_seconds_ = 0;
   std::mutex mutex_;
   std::map<std::string, std::unique_ptr<GpuProcess>> processes_;

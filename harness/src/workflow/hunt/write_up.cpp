@@ -188,9 +188,7 @@ std::string case_toml(const Study& study) {
 std::string case_readme(const Study& study) {
   const HuntFinding& finding = study.finding;
   std::string cause = fmt::format("The fault is in {}.", name_of(finding.tool));
-  if (study.diagnosis)
-    cause += fmt::format(" The results are those that the kernel would give if {}.",
-                         study.diagnosis->sentence);
+  if (study.diagnosis) cause += " " + study.diagnosis->sentence;
   std::string workaround = "No flag that was tried avoids it.";
   if (!finding.workarounds.empty())
     workaround = fmt::format("Build with `{}`.", join(finding.workarounds, "` or `"));

@@ -184,7 +184,7 @@ TEST(Tidying, KeepsWhatAnOutputGets) {
     const Results whole = evaluate(kernel).value_or(Results{});
     const size_t output = number / 10 % whole.size();
     EXPECT_EQ(evaluate(slice_for(kernel, output)), Results{whole[output]}) << text_of(kernel);
-    EXPECT_EQ(evaluate(with_constants_loaded(kernel)), whole);
+    for (const Kernel& same : equivalents_of(kernel)) EXPECT_EQ(evaluate(same), whole);
   }
 }
 

@@ -37,7 +37,8 @@ class StandInBench : public Bench {
 
   BuiltKernels build(const Target& target, const Kernels& kernels,
                      const BuildSettings& settings) override {
-    if (fault == Fault::interrupt && ++builds > 60) throw Interrupted{SIGINT};
+    if (fault == Fault::interrupt && has_tried_debug && kernels.size() > 50) throw Interrupted{SIGINT};
+ if (settings.remedy.flag == "-G") has_tried_debug = true;
     const bool is_optimized = settings.remedy.flag != "-Xptxas=-O0" || fault == Fault::every_level;
     const bool is_faulty = is_optimized && target.toolkit().name != fixed_in &&
                            (fault != Fault::only_in_company || kernels.size() > 1);
@@ -78,7 +79,7 @@ class StandInBench : public Bench {
   Fault fault = Fault::optimizer;
   std::string fixed_in;
   bool host_traps = false;
-  std::atomic<int> builds = 0;
+  std::atomic<bool> has_tried_debug = false;  ///< which comes late in the study of a finding
   std::atomic<int> runs = 0;
 
  private:
@@ -156,7 +157,6 @@ TEST_F(Hunting, ReportsNothingThatItCannotConfirm) {
     EXPECT_EQ(report.coverage().status().code(), 77);
     return report.gaps.empty() ? "" : report.gaps[0].reason;
   };
-  scope.count = 40;
   bench.host_traps = true;
   EXPECT_TRUE(mentions_text(doubt(), "host build dies of SIGILL"));
   bench.fault = StandInBench::Fault::only_in_company;
@@ -175,7 +175,6 @@ TEST_F(Hunting, ReportsNothingThatItCannotConfirm) {
 }
 
 TEST_F(Hunting, BlamesCiccAndWritesAControlWhereNoFlagHelps) {
-  scope.count = 40;
   bench.fault = StandInBench::Fault::every_level;
   const HuntFinding finding = hunt_on({"12.9.86"}).findings.at(0);
   EXPECT_EQ(finding.tool, Tool::cicc);
@@ -201,7 +200,7 @@ TEST_F(Hunting, ShardsAndThreadsChangeNoKernel) {
 }
 
 TEST_F(Hunting, StopsAtATimeoutAndKeepsFindingsAtAnInterrupt) {
-  scope.count = 1'000'000;
+  scope.count = 400;
   bench.fault = StandInBench::Fault::never_returns;
   const HuntReport stopped = hunt_on({"12.9.86"});
   EXPECT_EQ(bench.runs, 1);
@@ -230,11 +229,11 @@ TEST(HostBuilds, AgreeWithTheTable) {
   const kernel::Generator singles(1, cpp, 90, kernel::Generator::Mode::each_operation);
   for (uint64_t number = 0; number < singles.length(); ++number)
     kernels.push_back(singles.make(number));
-  using enum kernel::Feature;
-  const kernel::Generator mixed(1,
-                                {kernel::Feature::cpp, integers, conversions, floats, branches,
-                                 repetition, parameters, local},
-                                90);
+  const kernel::Generator mixed = HuntScope{
+      .seed = 1,
+      .features = {"c++", "integers", "conversions", "floats", "branches", "repetition",
+                   "parameters",
+                   "local"}}.generator("sm_90");
   for (uint64_t number = 0; number < 600; number += 10) kernels.push_back(mixed.make(number));
   std::erase_if(kernels, [](const Kernel& one) { return !one.is_on_host(); });
   ASSERT_GT(kernels.size(), 380);
