@@ -351,6 +351,7 @@ std::vector<Pass> shrinking_passes(Depth depth) {
 
 uint64_t complexity_of(const Kernel& kernel) {
   uint64_t total = (kernel.aligns_rows ? 1 : 0) + records_text(kernel.records).size();
+  for (const Record& record : kernel.records) total += record.is_union ? 2 : 0;
   for (const Input& input : kernel.inputs)
     total += 100 + 1000 * static_cast<uint64_t>(input.source);
   for (const Statement& statement : kernel.statements) {

@@ -144,23 +144,25 @@ std::vector<Records> simpler_records(const Records& records) {
   return simpler;
 }
 
-Strings traits_of(const Records& records) {
-  std::set<std::string> traits;
-  const auto note = [&](bool present, const char* trait) {
-    if (present) traits.insert(trait);
+std::string main_trait_of(const Records& records) {
+  constexpr std::array traits{
+      "plain members", "base", "union", "alignment", "bit-field", "packing", "no_unique_address"};
+  size_t rarest = 0;
+  const auto note = [&](bool is_present, size_t trait) {
+    rarest = std::max(rarest, is_present ? trait : 0);
   };
   for (const Record& record : records) {
-    note(!record.bases.empty(), "base");
-    note(record.alignment > 0, "alignment");
-    note(record.packing > 0, "packing");
-    note(record.is_union, "union");
+    note(!record.bases.empty(), 1);
+    note(record.is_union, 2);
+    note(record.alignment > 0, 3);
+    note(record.packing > 0, 5);
     for (const Member& member : record.members) {
-      note(member.bits >= 0, "bit-field");
-      note(member.alignment > 0, "alignment");
-      note(member.may_overlap, "no_unique_address");
+      note(member.alignment > 0, 3);
+      note(member.bits >= 0, 4);
+      note(member.may_overlap, 6);
     }
   }
-  return {traits.begin(), traits.end()};
+  return traits.at(rarest);
 }
 
 }  // namespace curepro::kernel

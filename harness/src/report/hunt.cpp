@@ -53,6 +53,10 @@ std::string gaps_text(const HuntReport& report, const std::string& program) {
   }
   if (report.gap_count > most_shown)
     text += fmt::format("And {} more like those.\n", report.gap_count - most_shown);
+  if (report.unshrunk > 0)
+    text +=
+        fmt::format("Not examined: the hunt ended before it had shrunk {}.\n  one of them: {} {}\n",
+                    plural(report.unshrunk, "failing kernel"), program, report.unshrunk_replay);
   return text;
 }
 

@@ -18,7 +18,8 @@ class Composer {
   Kernel compose() && {
     choose_palette();
     while (statements().size() < statements_wanted()) {
-      const int start = writer_.any_variable(starting_type());
+      int start = writer_.any_variable(starting_type());
+      if (random_.percent(18)) start = writer_.narrowed(start);
       writer_.store(chain(start, random_.between(2, 6)));
     }
     return tidied(std::move(writer_.kernel()));

@@ -92,7 +92,7 @@ std::optional<int> Writer::apply(const Operation& op, int subject) {
       .action = Action::assign, .op = &op, .in_asm = op.fits_asm() && random_.percent(asm_chance_)};
   for (size_t i = 0; i < op.slots.size(); ++i)
     statement.operands[i] = i == place ? Operand{subject} : operand_for(op.slots[i], subject);
-  return define(statement, op.result, random_.percent(70));
+  return define(statement, op.result, random_.percent(55));
 }
 
 int Writer::converted(int variable, Type to) {
@@ -208,6 +208,23 @@ int Writer::masked(int variable, const char* operation, Word mask) {
   return define({.action = Action::assign,
                  .op = &op,
                  .operands = {Operand{variable}, Operand::fixed(mask)}},
+                type)
+      .value_or(variable);
+}
+
+int Writer::narrowed(int variable) {
+  const Type type = type_of(variable);
+  if (!is_integer(type) || width_of(type) < 16) return variable;
+  const int width = width_of(type);
+  const int count = random_.between(1, width - 1);
+  const Word high = ~low_bits(count) & low_bits(width);
+  const int way = random_.below(5);
+  if (way < 2) return masked(variable, "and", way == 0 ? low_bits(count) : high);
+  if (way < 4)
+    return masked(variable, "or", way == 2 ? high : (random_.bits() | ~low_bits(width - 1)) & high);
+  const Operation& shift = operation_named(fmt::format("shl.b{}.checked", width));
+  const Operand amount = Operand::fixed(std::max(count, random_.between(1, width - 1)));
+  return define({.action = Action::assign, .op = &shift, .operands = {Operand{variable}, amount}},
                 type)
       .value_or(variable);
 }

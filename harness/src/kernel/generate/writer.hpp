@@ -43,6 +43,8 @@ class Writer {
   int converted(int variable, Type to);
   void store(int variable);
 
+  /// With some of its bits fixed, so that a compiler knows its range.
+  int narrowed(int variable);
   int new_input(Type type);
   int thread_index();
   /// An input or an earlier value.

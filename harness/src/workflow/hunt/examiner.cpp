@@ -29,15 +29,6 @@ kernel::Effort effort_for(const Attempt& attempt, Language language) {
   return {language == Language::ptx ? size_t{48} : 200, 2000};
 }
 
-/// The first, and others unless they fit too easily: a wrong condition always looks folded.
-Strings causes_in(const std::vector<kernel::Diagnosis>& diagnoses) {
-  Strings causes;
-  for (const kernel::Diagnosis& diagnosis : diagnoses) {
-    if (causes.empty() || diagnosis.is_telling) add_once(causes, diagnosis.cause);
-  }
-  return causes;
-}
-
 /// What computes its first wrong output, with that output; or else all of it.
 Specimen wrong_part(const Specimen& whole) {
   if (whole.attempt.mismatches.empty() || !whole.kernel.records.empty()) return whole;
@@ -46,10 +37,15 @@ Specimen wrong_part(const Specimen& whole) {
 }
 
 Causes causes_of(const Specimen& specimen) {
-  const bool has_results = !specimen.attempt.got.empty() && specimen.kernel.records.empty();
-  return {has_results ? causes_in(kernel::diagnoses_of(specimen.kernel, specimen.attempt.got))
-                      : Strings{},
-          kernel::outline_of(specimen.kernel)};
+  Causes causes{.outline = kernel::outline_of(specimen.kernel)};
+  if (specimen.attempt.got.empty() || !specimen.kernel.records.empty()) return causes;
+  for (const kernel::Diagnosis& diagnosis :
+       kernel::diagnoses_of(specimen.kernel, specimen.attempt.got)) {
+    if (!causes.diagnosed.empty() && !diagnosis.is_telling) continue;
+    add_once(causes.diagnosed, diagnosis.cause);
+    append(causes.aliases, diagnosis.aliases);
+  }
+  return causes;
 }
 
 struct Overdue {};
@@ -123,6 +119,7 @@ class Examination {
       study_.diagnosis = kernel::diagnoses_of(subject(), attempt().got).at(0);
     finding.complexity = kernel::complexity_of(subject());
     finding.has_asm = subject().has_asm();
+    look_up(finding, setting_.known);
   }
 
   /// Returns why it is no finding; empty if it is one.
@@ -143,7 +140,8 @@ class Examination {
     if (std::string doubt = doubt_of_truth(); !doubt.empty()) return doubt + ":\n" + listing();
     if (study_.finding.workarounds.empty() && !study_.control && study_.source_fails)
       choose_control(kernel::neighbours_of(subject(), attempt().thread()));
-    look_up();
+    study_.family = look_up(study_.finding, setting_.known,
+                            study_.finding.kind == Fate::wrong_result ? "" : detected_case());
     write_up(study_);
     return "";
   }
@@ -285,29 +283,6 @@ class Examination {
     return seen.empty() ? "" : seen[0];
   }
 
-  void look_up() {
-    HuntFinding& finding = study_.finding;
-    const bool is_of_build = finding.kind != Fate::wrong_result;
-    const std::string detected = is_of_build ? detected_case() : "";
-    Strings causes = finding.causes.diagnosed;
-    causes.push_back(finding.causes.outline);
-    for (const std::string& cause : causes) {
-      for (const KnownCause& known : setting_.known) {
-        const bool fits = known.name == detected ||
-                          (has(known.causes, cause) && known.is_of_build == is_of_build &&
-                           has(known.blame, name_of(finding.tool)));
-        if (!fits) continue;
-        if (study_.family.empty()) study_.family = known.family;
-        if (!all_of(finding.targets, [&](auto& target) { return has(known.targets, target); })) {
-          add_once(finding.relatives, known.name);
-        } else if (finding.known.empty()) {
-          finding.known = known.name;
-        }
-      }
-    }
-    if (!finding.known.empty()) finding.relatives.clear();
-  }
-
   Bench& bench_;
   const Examiner::Setting& setting_;
   const std::function<bool()>& is_overdue_;
@@ -325,9 +300,13 @@ bool Examiner::wants_more_of(const Suspect& suspect, size_t finding) {
 
 bool Examiner::settles(Suspect& suspect) {
   if (suspect.hits == 0) return false;
-  if (suspect.causes.outline.empty()) suspect.causes = causes_of(wrong_part(suspect.specimen));
+  if (suspect.causes.outline.empty()) {
+    const Specimen part = wrong_part(suspect.specimen);
+    suspect.causes = causes_of(part);
+    suspect.size = part.kernel.statements.size();
+  }
   const auto finding =
-      findings_.count_explained(suspect.target->label(), suspect.causes.diagnosed, suspect.hits);
+      findings_.count_explained(suspect.target->label(), suspect.causes.all(), suspect.hits);
   if (finding) suspect.hits = 0;
   return finding && !wants_more_of(suspect, *finding);
 }
@@ -341,8 +320,7 @@ std::string Examiner::examine(Suspect suspect, const std::function<bool()>& is_o
   if (!examination.shrink(kernel::Depth::structure)) return not_repeated;
   std::optional<size_t> place;
   if (suspect.hits > 0)
-    place =
-        findings_.count_explained(suspect.target->label(), finding.causes.diagnosed, suspect.hits);
+    place = findings_.count_explained(suspect.target->label(), finding.causes.all(), suspect.hits);
   if (!place) {
     if (!examination.shrink(kernel::Depth::details)) return not_repeated;
     examination.name_tool();

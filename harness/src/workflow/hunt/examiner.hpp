@@ -13,6 +13,7 @@ struct Suspect {
   std::string replay;
   Specimen specimen;
   Causes causes;    ///< as far as they show before it is shrunk
+  size_t size = 0;  ///< of the part that is wrong
   size_t hits = 1;  ///< none, once it is counted and is kept only for the sake of a better kernel
 };
 

@@ -11,20 +11,24 @@ HuntFinding* twin_of(HuntFindings& findings, const HuntFinding& finding) {
     if (other.kind != finding.kind || other.tool != finding.tool) return false;
     if (!other.known.empty() && !finding.known.empty()) return other.known == finding.known;
     // One that outlives the other has a cause of its own.
-    const bool is_within =
-        all_of(finding.targets, [&](auto& target) { return has(other.targets, target); });
-    return is_within && other.causes.is_one_with(finding.causes);
+    if (!all_of(finding.targets, [&](auto& target) { return has(other.targets, target); }))
+      return false;
+    const Causes& these = finding.causes;
+    const Causes& those = other.causes;
+    if (has(these.all(), those.principal()) || has(those.all(), these.principal())) return true;
+    // A known bug must not hide another that only looks like it.
+    const bool are_told_apart =
+        other.known != finding.known && !these.diagnosed.empty() && !those.diagnosed.empty();
+    return these.outline == those.outline && !are_told_apart;
   });
 }
 
 }  // namespace
 
-bool Causes::is_one_with(const Causes& other) const {
-  // One kind of operation alone has many bugs, and two together seldom have more than one.
-  const bool outline_decides =
-      diagnosed.empty() || other.diagnosed.empty() || contains(outline, " with ");
-  if (outline_decides && outline == other.outline) return true;
-  return has(diagnosed, other.principal()) || has(other.diagnosed, principal());
+Strings Causes::all() const {
+  Strings words = diagnosed;
+  append(words, aliases);
+  return words;
 }
 
 std::string HuntFinding::title() const {
@@ -81,7 +85,8 @@ std::optional<size_t> FindingList::count_if_no_simpler(const HuntFinding& shrunk
                       is_frequent ? one.complexity / kernel::statement_complexity : one.complexity,
                       is_frequent ? 0 : one.number};
   };
-  if (size(shrunk) < size(*twin)) return std::nullopt;
+  if (size(shrunk) < size(*twin) || (twin->known.empty() && !shrunk.known.empty()))
+    return std::nullopt;
   twin->hits += shrunk.hits;
   note_cause(shrunk.causes, twin - findings_.data());
   return twin - findings_.data();
@@ -111,6 +116,30 @@ HuntFindings FindingList::all() const {
 size_t FindingList::size() const {
   const std::lock_guard lock(mutex_);
   return findings_.size();
+}
+
+std::string look_up(HuntFinding& finding, const KnownCauses& suite, const std::string& detected) {
+  const bool is_of_build = finding.kind != Fate::wrong_result;
+  std::string family;
+  finding.known.clear();
+  finding.relatives.clear();
+  Strings causes = finding.causes.all();
+  if (causes.empty()) causes.push_back(finding.causes.outline);
+  for (const std::string& cause : causes) {
+    for (const KnownCause& known : suite) {
+      const bool has_cause = has(known.causes, cause) && known.is_of_build == is_of_build &&
+                             has(known.blame, name_of(finding.tool));
+      if (!has_cause && known.name != detected) continue;
+      if (all_of(finding.targets, [&](auto& target) { return has(known.targets, target); })) {
+        finding.known = known.name;
+        finding.relatives.clear();
+        return known.family;
+      }
+      add_once(finding.relatives, known.name);
+      if (family.empty()) family = known.family;
+    }
+  }
+  return family;
 }
 
 Setup setup_of(const Target& target) {

@@ -11,9 +11,11 @@ namespace curepro {
 struct Causes {
   Strings diagnosed;  ///< the most telling first; none, if no one mistake gives its results
   std::string outline;
+  Strings aliases;  ///< other words for them, in a kernel that may shrink further
 
   const std::string& principal() const { return diagnosed.empty() ? outline : diagnosed[0]; }
-  bool is_one_with(const Causes& other) const;
+  /// Those, and then the aliases.
+  Strings all() const;
 };
 
 /// One cause of failures, with the simplest kernel that was seen to have it. It is plain data, so
@@ -84,6 +86,11 @@ struct KnownCause {
   Strings targets;  ///< the labels of those where the case is expected
 };
 using KnownCauses = std::vector<KnownCause>;
+
+/// Sets the finding's `known` or `relatives` by its causes and targets, and returns their family.
+/// `detected` is a case that its build's output names.
+std::string look_up(HuntFinding& finding, const KnownCauses& suite,
+                    const std::string& detected = "");
 
 KnownCauses known_causes(const Subjects& suite, const Targets& targets);
 /// As far as a kernel's build has one.

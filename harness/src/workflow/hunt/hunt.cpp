@@ -45,6 +45,8 @@ void HuntReport::add(const HuntReport& other) {
   for (const auto& [name, count] : other.features) features[name] += count;
   for (const HuntFinding& finding : other.findings) merge_finding(findings, finding);
   for (const auto& [what, why] : other.gaps) add_gap(what, why);
+  if (unshrunk == 0) unshrunk_replay = other.unshrunk_replay;
+  unshrunk += other.unshrunk;
   gap_count += other.gap_count - other.gaps.size();
 }
 
@@ -63,6 +65,7 @@ Coverage HuntReport::coverage() const {
     }
   }
   for (const auto& [what, why] : gaps) coverage.left_out(what, why);
+  if (unshrunk > 0) coverage.left_out(unshrunk_replay, std::string(not_shrunk));
   return coverage;
 }
 
@@ -153,12 +156,14 @@ void Hunter::judge(const Target& target, const Batch& batch, const BuiltKernels&
     const std::lock_guard lock(mutex_);
     suspects_.push(std::move(suspect));
     if (scope_.seconds && suspects_.is_full())
-      give_up_on(suspects_.pop_least_promising(), "there was no time to shrink it");
+      give_up_on(suspects_.pop_least_promising(), not_shrunk);
   }
 }
 
 void Hunter::give_up_on(const Suspect& suspect, std::string_view why) {
-  if (suspect.hits > 0) report_.add_gap(suspect.replay, std::string(why));
+  if (suspect.hits == 0) return;
+  if (why != not_shrunk) return report_.add_gap(suspect.replay, std::string(why));
+  if (report_.unshrunk++ == 0) report_.unshrunk_replay = suspect.replay;
 }
 
 /// While there are kernels to try, shrinking gets only a share of the time, since most suspects are

@@ -51,9 +51,12 @@ struct HuntReport {
   std::vector<Tally> tallies;
   std::map<std::string, size_t> features;  ///< how many kernels had each
   HuntFindings findings;
-  /// Failures that are no finding, and work that was not done. Only the first few are kept.
+  /// Failures that could not be confirmed, by the command that tries them again, and other work
+  /// that was not done. Only the first few are kept.
   std::vector<Coverage::Gap> gaps;
   size_t gap_count = 0;
+  size_t unshrunk = 0;  ///< failures for which there was no time
+  std::string unshrunk_replay;
   std::string error;  ///< why the machine could not go on
   int interrupt = 0;  ///< the signal that ended it
 

@@ -10,7 +10,7 @@
 namespace curepro {
 
 // A task and the process that waits for it are the same program, so these have no format.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Causes, diagnosed, outline)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Causes, diagnosed, outline, aliases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntFinding, kind, tool, causes, toolchain, nvcc, arch, targets,
                                    seed, number, replay, hits, known, relatives, workarounds, code,
                                    symptom, name, files, complexity, has_asm)
@@ -18,7 +18,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, toolchain, nvcc, arch, gpu, cpp, ptx, 
                                    untried, statements, cicc_seconds, ptxas_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Coverage::Gap, input, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntReport, seed, seconds, tool_seconds, tallies, features,
-                                   findings, gaps, gap_count, error, interrupt)
+                                   findings, gaps, gap_count, unshrunk, unshrunk_replay, error,
+                                   interrupt)
 
 void write_hunt_report(const fs::path& file, const HuntReport& report) {
   write_atomically(file, to_text(report));

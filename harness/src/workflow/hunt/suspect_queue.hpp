@@ -21,14 +21,13 @@ class SuspectQueue {
 
   Suspect pop_most_promising() {
     Suspect suspect =
-        take(std::ranges::min_element(waiting_, {}, [&](auto& one) { return likes_taken(one); }));
+        take(std::ranges::min_element(waiting_, {}, [&](auto& one) { return rank_of(one); }));
     ++taken_[look_of(suspect)];
     return suspect;
   }
 
   Suspect pop_least_promising() {
-    return take(
-        std::ranges::max_element(waiting_, {}, [&](auto& one) { return likes_taken(one); }));
+    return take(std::ranges::max_element(waiting_, {}, [&](auto& one) { return rank_of(one); }));
   }
 
  private:
@@ -42,6 +41,12 @@ class SuspectQueue {
   int likes_taken(const Suspect& suspect) const {
     const auto found = taken_.find(look_of(suspect));
     return found == taken_.end() ? 0 : found->second;
+  }
+
+  /// Failed builds are rare, and a small kernel is quick to shrink.
+  std::tuple<int, bool, size_t> rank_of(const Suspect& suspect) const {
+    return {likes_taken(suspect), suspect.specimen.attempt.fate == Fate::wrong_result,
+            suspect.size};
   }
 
   Suspect take(std::list<Suspect>::iterator place) {

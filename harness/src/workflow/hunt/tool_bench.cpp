@@ -63,10 +63,22 @@ class KernelBuild {
     return {List(list.begin(), middle), List(middle, list.end())};
   }
 
+  /// The kernel that ptxas announced last, and the others; or else two halves.
+  static std::array<Entries, 2> parts_to_try(Entries entries, const std::string& output) {
+    static const Pattern last_announced(R"((?s).*Compiling entry function '(\w+)')");
+    const auto suspect =
+        std::ranges::find(entries, last_announced.capture(output), &Entries::value_type::second);
+    if (suspect == entries.end()) return halves_of(entries);
+    Entries alone{*suspect};
+    entries.erase(suspect);
+    return {std::move(alone), std::move(entries)};
+  }
+
   StepOutcome call(Step step, size_t count, const std::string& source) {
-    // Five times what a kernel takes, and time for nvcc to read its headers.
-    step.limits = {.seconds = settings_.patience + 0.05 * static_cast<double>(count) +
-                              (step.emit == Emit::ptx ? 6 : 0),
+    // Six times what a kernel takes, and time for nvcc to read its headers.
+    const auto kernels = static_cast<double>(count);
+    step.limits = {.seconds = settings_.patience +
+                              (step.emit == Emit::ptx ? 6 + 0.04 * kernels : 0.025 * kernels),
                    .memory = 4 * GiB};
     const auto nothing = std::make_shared<Case>();
     StepOutcome outcome =
@@ -135,6 +147,7 @@ class KernelBuild {
     Strings names;
     for (const auto& [place, name] : entries) names.push_back(name);
     if (entries.size() < in_text) step.argv.push_back("--entry=" + join(names, ","));
+    if (entries.size() > 1) step.argv.emplace_back("-v");
     append(step.argv, settings_.remedy.for_ptxas);
     append(step.argv, {step.source, "-o", step.output});
     StepOutcome made = call(step, entries.size(), ptx);
@@ -145,7 +158,8 @@ class KernelBuild {
     } else if (entries.size() == 1) {
       built_.failures.emplace(entries[0].first, made.result);
     } else {
-      for (const Entries& half : halves_of(entries)) assemble(ptx, half, in_text, false);
+      for (const Entries& part : parts_to_try(entries, made.result.output))
+        assemble(ptx, part, in_text, false);
     }
     return true;
   }

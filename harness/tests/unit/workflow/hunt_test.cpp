@@ -33,14 +33,25 @@ int negation_before_minimum(const Kernel& one) {
 /// A compiler and a GPU in one, with a fault planted: it loses such a negation.
 class StandInBench : public Bench {
  public:
-  enum class Fault { optimizer, every_level, only_in_company, crash, never_returns, interrupt };
+  enum class Fault {
+    optimizer,
+    every_level,
+    front_end,
+    only_in_company,
+    crash,
+    never_returns,
+    interrupt
+  };
 
   BuiltKernels build(const Target& target, const Kernels& kernels,
                      const BuildSettings& settings) override {
-    if (fault == Fault::interrupt && has_tried_debug && kernels.size() > 50) throw Interrupted{SIGINT};
- if (settings.remedy.flag == "-G") has_tried_debug = true;
+    if (fault == Fault::interrupt && has_tried_debug && kernels.size() > 50)
+      throw Interrupted{SIGINT};
+    if (settings.remedy.flag == "-G") has_tried_debug = true;
     const bool is_optimized = settings.remedy.flag != "-Xptxas=-O0" || fault == Fault::every_level;
-    const bool is_faulty = is_optimized && target.toolkit().name != fixed_in &&
+    const bool is_reached =
+        fault == Fault::front_end ? kernels.at(0).language == kernel::Language::cpp : is_optimized;
+    const bool is_faulty = is_reached && target.toolkit().name != fixed_in &&
                            (fault != Fault::only_in_company || kernels.size() > 1);
     BuiltKernels built{{{is_faulty ? "faulty" : "sound"}}};
     for (size_t i = 0; i < kernels.size(); ++i) {
@@ -175,7 +186,7 @@ TEST_F(Hunting, ReportsNothingThatItCannotConfirm) {
 }
 
 TEST_F(Hunting, BlamesCiccAndWritesAControlWhereNoFlagHelps) {
-  bench.fault = StandInBench::Fault::every_level;
+  bench.fault = StandInBench::Fault::front_end;
   const HuntFinding finding = hunt_on({"12.9.86"}).findings.at(0);
   EXPECT_EQ(finding.tool, Tool::cicc);
   EXPECT_TRUE(finding.files.contains("control.cu"));
@@ -184,7 +195,6 @@ TEST_F(Hunting, BlamesCiccAndWritesAControlWhereNoFlagHelps) {
 
 TEST_F(Hunting, ShardsAndThreadsChangeNoKernel) {
   bench.fault = StandInBench::Fault::crash;
-  scope.count = 50;
   const HuntReport whole = hunt_on({"12.9.86"});
   HuntReport parts;
   for (const size_t index : {1, 2}) {

@@ -1,0 +1,43 @@
+// Negates the high word of one two-word sum, and adds that in the high word of another.
+#include <cstdio>
+#include <cstdlib>
+
+struct Row {
+  unsigned x;
+  unsigned result;
+};
+
+__global__ void compute(Row* rows) {
+  Row& row = rows[threadIdx.x];
+  unsigned carry;
+  asm("{ .reg .b32 low; add.cc.u32 low, -1, 1; addc.u32 %0, 0, 0; }" : "=r"(carry));
+  asm("{ .reg .b32 low; add.cc.u32 low, 1, -1; addc.u32 %0, %1, %2; }"
+      : "=r"(row.result)
+      : "r"(row.x), "r"(-carry));
+}
+
+unsigned expected(const Row& row) { return row.x; }
+
+// A CUDA error is not this bug, so it gets an exit status of its own.
+void check(cudaError_t status, const char* call) {
+  if (status == cudaSuccess) return;
+  std::printf("%s: %s\n", call, cudaGetErrorName(status));
+  std::exit(2);
+}
+
+int main() {
+  Row rows[] = {{0}, {5}, {0xffffffff}};
+  Row* device;
+  check(cudaMalloc(&device, sizeof rows), "cudaMalloc");
+  check(cudaMemcpy(device, rows, sizeof rows, cudaMemcpyHostToDevice), "cudaMemcpy");
+  compute<<<1, sizeof rows / sizeof(Row)>>>(device);
+  check(cudaGetLastError(), "launch");
+  check(cudaMemcpy(rows, device, sizeof rows, cudaMemcpyDeviceToHost), "cudaMemcpy");
+  int status = 0;
+  for (const Row& row : rows) {
+    if (row.result == expected(row)) continue;
+    std::printf("WRONG: got %#x want %#x\n", row.result, expected(row));
+    status = 1;
+  }
+  return status;
+}
