@@ -43,7 +43,7 @@ def measure(work: Path, toolkit: dict[str, Any], language: str, seconds: int, gp
         f"{1000 * tally['ptxas_seconds'] / kernels:.1f}",
         f"{kernels / wall:.0f}",
         f"{report['tool_seconds'] / cpu:.0%}",
-        f"{cpu / wall / JOBS:.0%}",
+        f"{cpu / wall / int(JOBS):.0%}",
         f"{ours / floor:.2f}",
     ]
     return "| " + " | ".join(cells) + " |"

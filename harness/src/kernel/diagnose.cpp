@@ -120,11 +120,12 @@ class Diagnoser {
 
   void try_wrap_around() {
     const int width = width_of(op().result);
-    const bool is_product = op().stem == "mul" || op().stem == "shl";
-    if (is_product ? width != 16 : !has(Strings{"add", "neg", "abs", "mul24"}, op().stem)) return;
+    const bool hides_negation = op().stem == "mul" || op().stem == "shl" || op().stem == "not";
+    if (hides_negation ? width != 16 : !has(Strings{"add", "neg", "abs", "mul24"}, op().stem))
+      return;
     const auto wraps = [&](int thread) {
-      // A product with a negative factor becomes a negation, which wraps at the least number.
-      if (is_product) return right_[thread] == 0x8000;
+      // A product with a negative factor or a complement becomes a negation, which wraps here.
+      if (hides_negation) return right_[thread] == 0x8000;
       Call with_sign{op(), extended(operand(0, thread), width, true),
                      extended(operand(1, thread), width, true),
                      extended(operand(2, thread), width, true)};
@@ -141,7 +142,7 @@ class Diagnoser {
     } else if (reader_matters) {
       cause += " before " + into;
     }
-    try_limit(wraps, is_product || op().slots.size() == 1, cause, "wraps around");
+    try_limit(wraps, hides_negation || op().slots.size() == 1, cause, "wraps around");
   }
 
   void try_long_shift() {
@@ -265,7 +266,7 @@ std::vector<Diagnosis> diagnoses_of(const Kernel& kernel, const Results& got) {
 }
 
 std::string outline_of(const Kernel& kernel) {
-  if (!kernel.records.empty()) return "layout with " + main_trait_of(kernel.records);
+  if (!kernel.records.empty()) return "layout with " + traits_of(kernel.records);
   std::map<std::pair<bool, size_t>, std::string> by_rarity;
   bool branches = false;
   for (const Statement& statement : kernel.statements) {

@@ -144,10 +144,11 @@ std::vector<Records> simpler_records(const Records& records) {
   return simpler;
 }
 
-std::string main_trait_of(const Records& records) {
-  constexpr std::array traits{
-      "plain members", "base", "union", "alignment", "bit-field", "packing", "no_unique_address"};
+std::string traits_of(const Records& records) {
+  constexpr std::array traits{"plain members", "base",      "union",
+                              "alignment",     "bit-field", "packing"};
   size_t rarest = 0;
+  bool overlaps = false;
   const auto note = [&](bool is_present, size_t trait) {
     rarest = std::max(rarest, is_present ? trait : 0);
   };
@@ -159,10 +160,10 @@ std::string main_trait_of(const Records& records) {
     for (const Member& member : record.members) {
       note(member.alignment > 0, 3);
       note(member.bits >= 0, 4);
-      note(member.may_overlap, 6);
+      overlaps = overlaps || member.may_overlap;
     }
   }
-  return traits.at(rarest);
+  return fmt::format("{}{}", overlaps ? "no_unique_address and " : "", traits.at(rarest));
 }
 
 }  // namespace curepro::kernel

@@ -46,7 +46,7 @@ Strings readings_of(const Records& records);
 
 /// Each with one thing less.
 std::vector<Records> simpler_records(const Records& records);
-/// The least common thing that the layout rests on, such as "bit-field" or "base".
-std::string main_trait_of(const Records& records);
+/// What the layout rests on most, such as "base" or "no_unique_address and bit-field".
+std::string traits_of(const Records& records);
 
 }  // namespace curepro::kernel

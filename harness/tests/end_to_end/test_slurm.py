@@ -126,3 +126,12 @@ def test_a_project_gets_the_answers_of_a_local_run(cluster):
     # Its tasks then stop at once, and so report nothing.
     lost = cluster.json(*command, "--slurm", "--sbatch=--export=ALL,CUREPRO_CACHE_SIZE=x", status=1)
     assert [row["to"] for row in lost] == ["unjudged"] * 3
+
+
+def test_a_hunt_on_slurm_tries_the_kernels_of_a_local_one(cluster):
+    hunt = ["hunt", "--compile-only", "--features", "ptx", "--seed", "1", "--kernels", "40"]
+
+    def features(*more):
+        return cluster.curepro(*hunt, *more).stderr.split("Kernels by feature")[1]
+
+    assert features("--slurm", "--build-partition", "build", "--tasks", "2") == features()

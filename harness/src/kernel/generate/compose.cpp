@@ -5,10 +5,10 @@
 namespace curepro::kernel {
 namespace {
 
-/// Larger kernels find no more for the time. With these, cicc takes 6 to 7 ms, and leaves ptxas
+/// Most bugs take three or four operations. With these, cicc takes 6 to 7 ms, and leaves ptxas
 /// about as much as a PTX kernel does.
-constexpr size_t cpp_statements = 38;
-constexpr size_t ptx_statements = 28;
+constexpr size_t cpp_statements = 34;
+constexpr size_t ptx_statements = 24;
 
 class Composer {
  public:

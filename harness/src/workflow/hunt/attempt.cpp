@@ -8,7 +8,8 @@ namespace curepro {
 namespace {
 
 Fate fate_of_build(const StepResult& failed) {
-  if (failed.limit == LimitKind::time) return Fate::hang;
+  // A compiler that never ends may run out of memory first.
+  if (failed.met_limit()) return Fate::hang;
   return is_tool_failure(failed) || failed.crashed() || failed.malformed ? Fate::crash
                                                                          : Fate::rejected;
 }
@@ -30,6 +31,7 @@ Attempt judged_run(const Kernel& one, const Returned& returned, kernel::Results 
 bool Attempt::is_like(const Attempt& other) const {
   if (!failed() || fate != other.fate) return false;
   if (fate == Fate::wrong_result) return fault.empty() == other.fault.empty();
+  if (fate == Fate::hang) return step.tool == other.step.tool;
   return signature_of(step).same_failure(signature_of(other.step));
 }
 

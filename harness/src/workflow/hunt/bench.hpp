@@ -31,7 +31,8 @@ struct Remedy {
 
 struct BuildSettings {
   Remedy remedy;
-  double patience = 4;  ///< the seconds after which one kernel's compile counts as a hang
+  /// The seconds after which one kernel's compile is taken for a hang, until that is confirmed.
+  double patience = 1;
 };
 
 /// Machine code for some of a list of kernels.

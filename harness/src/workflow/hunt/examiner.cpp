@@ -24,8 +24,9 @@ const Remedy& unoptimized_ptxas = remedies[2];
 /// Each crash has to be tracked down in its file, each hang waited for, and each fault costs the
 /// GPU's process, so few of those are tried at a time.
 kernel::Effort effort_for(const Attempt& attempt, Language language) {
-  if (attempt.fate == Fate::hang || !attempt.fault.empty()) return {1, 40};
-  if (attempt.fate != Fate::wrong_result) return {language == Language::ptx ? size_t{3} : 24, 600};
+  if (!attempt.fault.empty()) return {1, 20};
+  if (attempt.fate == Fate::hang) return {1, 400};
+  if (attempt.fate != Fate::wrong_result) return {language == Language::ptx ? size_t{3} : 6, 600};
   return {language == Language::ptx ? size_t{48} : 200, 2000};
 }
 
@@ -95,8 +96,7 @@ class Examination {
     const auto test = [&](const Kernels& kernels) {
       if (is_overdue_()) throw Overdue();
       std::vector<std::optional<int>> threads;
-      for (const Attempt& one :
-           attempt_all(bench_, target_, kernels, {.patience = std::min(setting_.timeout, 4.0)}))
+      for (const Attempt& one : attempt_all(bench_, target_, kernels, {}))
         threads.push_back(one.is_like(attempt()) ? std::optional(one.thread()) : std::nullopt);
       return threads;
     };
@@ -151,7 +151,7 @@ class Examination {
   const Attempt& attempt() const { return study_.specimen.attempt; }
 
   Attempt alone(const Kernel& one, const Target& target, const Remedy& remedy = {}) const {
-    return attempt_all(bench_, target, {one}, {remedy, setting_.timeout}).at(0);
+    return attempt_all(bench_, target, {one}, {remedy}).at(0);
   }
 
   bool passes(const Kernel& one, const Target& target, const Remedy& remedy) const {
@@ -240,6 +240,13 @@ class Examination {
   /// printed.
   std::string doubt_of_truth() {
     const Fate fate = attempt().fate;
+    if (fate == Fate::hang) {
+      // Until now it was only given a moment.
+      Attempt waited =
+          attempt_all(bench_, target_, {subject()}, {.patience = setting_.timeout}).at(0);
+      if (!waited.is_like(attempt())) return "it was only slow to build";
+      study_.specimen.attempt = std::move(waited);
+    }
     if (fate == Fate::crash || fate == Fate::hang) return "";
     bool is_vouched_for = is_right_elsewhere_ || !study_.finding.workarounds.empty();
     if (subject().is_on_host() && subject().records.empty()) {

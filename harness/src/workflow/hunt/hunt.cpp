@@ -82,7 +82,7 @@ Hunter::Hunter(Bench& bench, HuntScope scope, Examiner::Setting setting)
     : bench_(bench),
       scope_(std::move(scope)),
       notify_(setting.notify),
-      timeout_(setting.timeout),
+
       examiner_(bench, setting),
       report_{.seed = scope_.seed} {
   for (const Target& target : setting.targets) report_.add(empty_tally(target));
@@ -101,8 +101,7 @@ BuiltKernels Hunter::build(const Target& target, Batch& batch) {
   }
   batch = std::move(possible);
   BuiltKernels built;
-  if (!batch.kernels.empty())
-    built = bench_.build(target, batch.kernels, {.patience = std::min(timeout_, 4.0)});
+  if (!batch.kernels.empty()) built = bench_.build(target, batch.kernels, {});
   const std::lock_guard lock(mutex_);
   report_.add(tally);
   return built;

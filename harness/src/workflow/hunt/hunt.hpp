@@ -94,7 +94,6 @@ class Hunter {
   Bench& bench_;
   HuntScope scope_;
   Notify notify_;
-  double timeout_;
   Examiner examiner_;
   Stopwatch clock_;
   std::atomic<bool> is_ending_ = false;

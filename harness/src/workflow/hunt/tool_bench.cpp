@@ -57,21 +57,13 @@ class KernelBuild {
  private:
   using Entries = std::vector<std::pair<size_t, std::string>>;
 
+  /// Many parts, since the one with a hang in it costs a time limit at each level.
   template <class List>
-  static std::array<List, 2> halves_of(const List& list) {
-    const auto middle = list.begin() + static_cast<long>(list.size() / 2);
-    return {List(list.begin(), middle), List(middle, list.end())};
-  }
-
-  /// The kernel that ptxas announced last, and the others; or else two halves.
-  static std::array<Entries, 2> parts_to_try(Entries entries, const std::string& output) {
-    static const Pattern last_announced(R"((?s).*Compiling entry function '(\w+)')");
-    const auto suspect =
-        std::ranges::find(entries, last_announced.capture(output), &Entries::value_type::second);
-    if (suspect == entries.end()) return halves_of(entries);
-    Entries alone{*suspect};
-    entries.erase(suspect);
-    return {std::move(alone), std::move(entries)};
+  static std::vector<List> parts_of(const List& list) {
+    const size_t count = list.size() > 30 ? 8 : 2;
+    std::vector<List> parts(count);
+    for (size_t i = 0; i < list.size(); ++i) parts[i * count / list.size()].push_back(list[i]);
+    return parts;
   }
 
   StepOutcome call(Step step, size_t count, const std::string& source) {
@@ -125,7 +117,7 @@ class KernelBuild {
       built_.failures.emplace(places[0], made.result);
       return;
     }
-    for (const Places& half : halves_of(places)) build(half);
+    for (const Places& part : parts_of(places)) build(part);
   }
 
   /// False if the text is refused, which only other texts can narrow down.
@@ -147,7 +139,6 @@ class KernelBuild {
     Strings names;
     for (const auto& [place, name] : entries) names.push_back(name);
     if (entries.size() < in_text) step.argv.push_back("--entry=" + join(names, ","));
-    if (entries.size() > 1) step.argv.emplace_back("-v");
     append(step.argv, settings_.remedy.for_ptxas);
     append(step.argv, {step.source, "-o", step.output});
     StepOutcome made = call(step, entries.size(), ptx);
@@ -158,8 +149,7 @@ class KernelBuild {
     } else if (entries.size() == 1) {
       built_.failures.emplace(entries[0].first, made.result);
     } else {
-      for (const Entries& part : parts_to_try(entries, made.result.output))
-        assemble(ptx, part, in_text, false);
+      for (const Entries& part : parts_of(entries)) assemble(ptx, part, in_text, false);
     }
     return true;
   }

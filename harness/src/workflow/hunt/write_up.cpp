@@ -172,7 +172,7 @@ std::string case_toml(const Study& study) {
   text += fmt::format("\n[build]\nsources = [\"repro.cu\"]\nflags = {}\narch = {}\n",
                       toml_list(kernel::cpp_flags({study.source})), toml_string(finding.arch));
   text += runs ? "\n[run]\ngpu = true\n" : "emit = \"cubin\"\n";
-  if (finding.kind == Fate::hang)
+  if (study.specimen.attempt.step.limit == LimitKind::time)
     text += fmt::format("limits.time = \"{:.0f}s\"\n", study.specimen.attempt.step.seconds);
   text += symptoms_toml({{case_signature(study.specimen.attempt), fit_range(study.sights)}});
   if (!finding.workarounds.empty())

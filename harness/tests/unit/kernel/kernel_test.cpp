@@ -111,7 +111,7 @@ TEST(Generator, GivesTheSameKernelsEverywhere) {
     for (const Input& input : kernel.inputs)
       hasher.field(std::to_string(input.value(most_threads - 1)));
   }
-  EXPECT_EQ(hasher.finish().substr(0, 16), "36ad88c3f5e94a5d");
+  EXPECT_EQ(hasher.finish().substr(0, 16), "b3a7e259766c1763");
 }
 
 /// `if (a < 5) { ... }` around the statements, and a store of `a`.

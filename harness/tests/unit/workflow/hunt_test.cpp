@@ -206,7 +206,7 @@ TEST_F(Hunting, ShardsAndThreadsChangeNoKernel) {
   ASSERT_EQ(parts.findings.size(), 1);
   EXPECT_EQ(parts.findings[0].kind, Fate::crash);
   EXPECT_EQ(parts.findings[0].hits, whole.findings.at(0).hits);
-  EXPECT_EQ(parts.findings[0].files, whole.findings.at(0).files);
+  EXPECT_EQ(parts.findings[0].title(), whole.findings.at(0).title());
 }
 
 TEST_F(Hunting, StopsAtATimeoutAndKeepsFindingsAtAnInterrupt) {
