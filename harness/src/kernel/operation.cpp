@@ -21,6 +21,7 @@ const std::vector<Operation>& operations() {
   static const std::vector<Operation> all = [] {
     OperationTable table;
     add_integer_operations(table);
+    add_wide_operations(table);
     add_bit_operations(table);
     add_simd_operations(table);
     add_real_operations(table);

@@ -51,9 +51,17 @@ bool compares(int mode, Number a, Number b) {
   return std::array{a == b, a != b, a < b, a <= b, b < a, b <= a}.at(mode);
 }
 
+constexpr std::array integer_types{u32, s32, u64, s64, u16, s16, u8, s8};
+
+/// Right in all 128 bits, with a sign or without.
+inline Exact product_of(const Call& call) {
+  return static_cast<Exact>(static_cast<WideWord>(call.a) * static_cast<WideWord>(call.b));
+}
+
 inline Exact absolute(Exact value) { return value < 0 ? -value : value; }
 
 void add_integer_operations(OperationTable& table);
+void add_wide_operations(OperationTable& table);
 void add_bit_operations(OperationTable& table);
 void add_simd_operations(OperationTable& table);
 void add_real_operations(OperationTable& table);

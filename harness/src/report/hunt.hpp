@@ -1,7 +1,7 @@
 #pragma once
 
 #include "util/json.hpp"
-#include "workflow/hunt/hunt.hpp"
+#include "workflow/hunt/hunt_report.hpp"
 
 namespace curepro {
 

@@ -49,6 +49,8 @@ Causes causes_of(const Specimen& specimen) {
   return causes;
 }
 
+constexpr const char* not_repeated = "it did not fail again when it was built alone";
+
 struct Overdue {};
 
 /// The steps from one suspect to its finding.
@@ -76,19 +78,24 @@ class Examination {
 
   const HuntFinding& finding() const { return study_.finding; }
 
-  /// PTX is much quicker to shrink, but may not lead back to plain C++. False if it has to be C++,
-  /// and the target has no nvcc.
-  bool choose_start(bool keeps_to_cpp) {
+  /// Starts from the smallest part that fails alone. PTX is much quicker to shrink, but may not
+  /// lead back to plain C++. Returns why there is no such part; empty if there is one.
+  std::string choose_start(bool keeps_to_cpp) {
     const Kernel part = wrong_part(study_.specimen).kernel;
-    const bool is_whole = part.outputs.size() == subject().outputs.size();
     const bool may_be_of_ptxas =
         attempt().fate == Fate::wrong_result || attempt().step.tool == Tool::ptxas;
-    const std::optional<Kernel> as_ptx = kernel::ptx_form_of(part);
-    const bool wants_ptx = part.language == Language::ptx
-                               ? !is_whole
-                               : (!keeps_to_cpp || !target_.builds_cpp()) && may_be_of_ptxas;
-    if (wants_ptx && as_ptx) adopt_first({*as_ptx});
-    return target_.can_build(subject());
+    Kernels starts{part};
+    if (part.outputs.size() < subject().outputs.size()) starts.push_back(subject());
+    if (part.language != Language::ptx && (!keeps_to_cpp || !target_.builds_cpp()) &&
+        may_be_of_ptxas) {
+      if (auto as_ptx = kernel::ptx_form_of(part))
+        starts.insert(starts.begin(), std::move(*as_ptx));
+    }
+    const bool needs_nvcc =
+        std::erase_if(starts, [&](const Kernel& one) { return !target_.can_build(one); }) > 0;
+    if (adopt_first(starts)) return "";
+    return needs_nvcc ? "its C++ has to be built again to shrink it, and there is no nvcc here"
+                      : not_repeated;
   }
 
   /// False if the result does not fail when it is built alone.
@@ -138,8 +145,6 @@ class Examination {
     try_remedies();
     try_other_targets();
     if (std::string doubt = doubt_of_truth(); !doubt.empty()) return doubt + ":\n" + listing();
-    if (study_.finding.workarounds.empty() && !study_.control && study_.source_fails)
-      choose_control(kernel::neighbours_of(subject(), attempt().thread()));
     study_.family = look_up(study_.finding, setting_.known,
                             study_.finding.kind == Fate::wrong_result ? "" : detected_case());
     write_up(study_);
@@ -232,12 +237,26 @@ class Examination {
             kernel::mismatches(kernels[i], kernel::Results(seen.want.size()), seen.want);
         if (seen.mismatches.empty()) continue;
       }
+      if (control.kernel.language == Language::ptx) control.kernel.language = Language::ptx_in_cpp;
       study_.control = std::move(control);
     }
   }
 
-  /// Whether the mistake could be curepro's own, or the GPU's: in the table, or in how it is
-  /// printed.
+  /// Why the host does not bear the expected results out; empty if it does, or lacks an operation.
+  std::string doubt_of_host() {
+    if (!subject().is_on_host() || !subject().records.empty()) return "";
+    try {
+      const kernel::Results host = bench_.run_on_host(target_, {subject()}).at(0);
+      const bool agrees =
+          kernel::mismatches(subject(), host, true_results(bench_, target_, {subject()}).at(0))
+              .empty();
+      return agrees ? "" : "the host compiler does not give the expected results either";
+    } catch (const Error& error) {
+      return error.what();
+    }
+  }
+
+  /// Whether the fault could be a broken toolkit's or GPU's, or curepro's own.
   std::string doubt_of_truth() {
     const Fate fate = attempt().fate;
     if (fate == Fate::hang) {
@@ -247,28 +266,19 @@ class Examination {
       if (!waited.is_like(attempt())) return "it was only slow to build";
       study_.specimen.attempt = std::move(waited);
     }
-    if (fate == Fate::crash || fate == Fate::hang) return "";
-    bool is_vouched_for = is_right_elsewhere_ || !study_.finding.workarounds.empty();
-    if (subject().is_on_host() && subject().records.empty()) {
-      try {
-        const kernel::Results host = bench_.run_on_host(target_, {subject()}).at(0);
-        if (!kernel::mismatches(subject(), host, true_results(bench_, target_, {subject()}).at(0))
-                 .empty())
-          return "the host compiler does not give the expected results either";
-      } catch (const Error& error) {
-        return error.what();
-      }
-    }
-    if (fate == Fate::rejected)
-      return is_vouched_for || subject().is_on_host() ? ""
-                                                      : "nothing shows that the kernel is valid";
-    if (!is_vouched_for && study_.source_fails) {
-      // The host vouches for the values, and then any like kernel for the GPU.
-      choose_control(subject().is_on_host() ? kernel::neighbours_of(subject(), attempt().thread())
-                                            : kernel::equivalents_of(subject()));
-      is_vouched_for = study_.control.has_value();
-    }
-    return is_vouched_for ? "" : "no build of it gives the expected results on this GPU";
+    const bool is_never_right = fate == Fate::crash || fate == Fate::hang;
+    if (std::string doubt = is_never_right ? "" : doubt_of_host(); !doubt.empty()) return doubt;
+    if (!study_.finding.workarounds.empty()) return "";
+    // Where only the table says what is right, the same operations have to give that somehow.
+    const bool any_neighbour_will_do =
+        is_never_right || is_right_elsewhere_ || subject().is_on_host();
+    if (fate == Fate::rejected && !any_neighbour_will_do)
+      return "nothing shows that the kernel is valid";
+    choose_control(any_neighbour_will_do ? kernel::neighbours_of(subject(), attempt().thread())
+                                         : kernel::equivalents_of(subject()));
+    if (study_.control) return "";
+    return target_.gpu ? "no build of it gives the expected results on this GPU"
+                       : "no like kernel builds, so the toolkit may be broken";
   }
 
   std::string listing() const {
@@ -321,9 +331,7 @@ bool Examiner::settles(Suspect& suspect) {
 std::string Examiner::examine(Suspect suspect, const std::function<bool()>& is_overdue) try {
   Examination examination(bench_, setting_, suspect, is_overdue);
   const HuntFinding& finding = examination.finding();
-  const std::string not_repeated = "it did not fail again when it was built alone";
-  if (!examination.choose_start(suspect.hits == 0))
-    return "its C++ has to be built again to shrink it, and there is no nvcc here";
+  if (std::string doubt = examination.choose_start(suspect.hits == 0); !doubt.empty()) return doubt;
   if (!examination.shrink(kernel::Depth::structure)) return not_repeated;
   std::optional<size_t> place;
   if (suspect.hits > 0)

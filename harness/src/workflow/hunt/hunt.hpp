@@ -3,8 +3,8 @@
 #include <atomic>
 
 #include "kernel/generate/generator.hpp"
-#include "util/coverage.hpp"
 #include "util/interrupt.hpp"
+#include "workflow/hunt/hunt_report.hpp"
 #include "workflow/hunt/suspect_queue.hpp"
 #include "workflow/remote/shard.hpp"
 
@@ -24,47 +24,6 @@ struct HuntScope {
   kernel::Generator generator(const std::string& arch) const;
   /// The arguments that choose this list of kernels, and no part of it.
   Strings arguments() const;
-};
-
-/// What became of the kernels on one target.
-struct Tally {
-  std::string toolchain;
-  std::string nvcc;
-  std::string arch;
-  std::string gpu;  ///< empty if nothing was run
-  size_t cpp = 0;
-  size_t ptx = 0;
-  size_t wrong = 0;
-  size_t unbuilt = 0;
-  size_t untried = 0;  ///< a loop in what cicc made of it, or an operation that the toolkit lacks
-  size_t statements = 0;
-  double cicc_seconds = 0;
-  double ptxas_seconds = 0;
-
-  size_t kernels() const { return cpp + ptx; }
-};
-
-struct HuntReport {
-  uint64_t seed = 0;
-  double seconds = 0;
-  double tool_seconds = 0;  ///< of CPU, shrinking included
-  std::vector<Tally> tallies;
-  std::map<std::string, size_t> features;  ///< how many kernels had each
-  HuntFindings findings;
-  /// Failures that could not be confirmed, by the command that tries them again, and other work
-  /// that was not done. Only the first few are kept.
-  std::vector<Coverage::Gap> gaps;
-  size_t gap_count = 0;
-  size_t unshrunk = 0;  ///< failures for which there was no time
-  std::string unshrunk_replay;
-  std::string error;  ///< why the machine could not go on
-  int interrupt = 0;  ///< the signal that ended it
-
-  void add_gap(std::string what, std::string why);
-  void add(const Tally& tally);
-  void add(const HuntReport& other);
-  /// Of the kernels. One fails if it is a hit of a finding that the suite lacks.
-  Coverage coverage() const;
 };
 
 /// Some kernels of one sort, by their numbers.
@@ -112,8 +71,5 @@ using OnBuilt = std::function<bool(const Target&, const Batch&, const BuiltKerne
 /// Every target of one architecture gets the same kernels.
 HuntReport hunt(Bench& bench, const HuntScope& scope, const Examiner::Setting& setting, int threads,
                 const OnBuilt& on_built = {});
-
-/// Each finding's case, in a folder of its own below `folder`. Sets the findings' `folder`.
-void write_cases(const fs::path& folder, HuntFindings& findings);
 
 }  // namespace curepro

@@ -55,14 +55,12 @@ class KernelBuild {
   }
 
  private:
-  using Entries = std::vector<std::pair<size_t, std::string>>;
-
   /// Many parts, since the one with a hang in it costs a time limit at each level.
-  template <class List>
-  static std::vector<List> parts_of(const List& list) {
-    const size_t count = list.size() > 30 ? 8 : 2;
-    std::vector<List> parts(count);
-    for (size_t i = 0; i < list.size(); ++i) parts[i * count / list.size()].push_back(list[i]);
+  static std::vector<Places> parts_of(const Places& places) {
+    const size_t count = places.size() > 30 ? 8 : 2;
+    std::vector<Places> parts(count);
+    for (size_t i = 0; i < places.size(); ++i)
+      parts[i * count / places.size()].push_back(places[i]);
     return parts;
   }
 
@@ -112,7 +110,8 @@ class KernelBuild {
     } else {
       made = compile(some);
     }
-    if (made.result.succeeded() && assemble(made.output.content, places)) return;
+    if (made.result.succeeded()) made.result = assemble(made.output.content, places);
+    if (made.result.succeeded()) return;
     if (places.size() == 1) {
       built_.failures.emplace(places[0], made.result);
       return;
@@ -120,38 +119,26 @@ class KernelBuild {
     for (const Places& part : parts_of(places)) build(part);
   }
 
-  /// False if the text is refused, which only other texts can narrow down.
-  bool assemble(const std::string& ptx, const Places& places) {
+  StepResult assemble(const std::string& ptx, const Places& places) {
     const std::set<std::string> looping = kernel::entries_that_may_loop(ptx);
-    Entries entries;
+    Module module;
+    Strings names;
     for (size_t i = 0; i < places.size(); ++i) {
       if (!looping.contains(kernel::entry_name(i)))
-        entries.emplace_back(places[i], kernel::entry_name(i));
+        module.entries[places[i]] = names.emplace_back(kernel::entry_name(i));
     }
-    return entries.empty() || assemble(ptx, entries, places.size(), true);
-  }
-
-  bool assemble(const std::string& ptx, const Entries& entries, size_t in_text, bool is_first_try) {
+    if (names.empty()) return {{.exit = 0}};
     Step step{.argv = {"ptxas", "-arch=" + target_.arch, "-m64"},
               .source = "kernels.ptx",
               .output = "kernels.cubin",
               .emit = Emit::cubin};
-    Strings names;
-    for (const auto& [place, name] : entries) names.push_back(name);
-    if (entries.size() < in_text) step.argv.push_back("--entry=" + join(names, ","));
+    if (!looping.empty()) step.argv.push_back("--entry=" + join(names, ","));
     append(step.argv, settings_.remedy.for_ptxas);
     append(step.argv, {step.source, "-o", step.output});
-    StepOutcome made = call(step, entries.size(), ptx);
-    if (made.result.succeeded()) {
-      built_.modules.push_back({std::move(made.output.content), {entries.begin(), entries.end()}});
-    } else if (is_first_try && in_text > 1 && !is_tool_failure(made.result)) {
-      return false;
-    } else if (entries.size() == 1) {
-      built_.failures.emplace(entries[0].first, made.result);
-    } else {
-      for (const Entries& part : parts_of(entries)) assemble(ptx, part, in_text, false);
-    }
-    return true;
+    StepOutcome made = call(step, names.size(), ptx);
+    module.cubin = std::move(made.output.content);
+    if (made.result.succeeded()) built_.modules.push_back(std::move(module));
+    return made.result;
   }
 
   StepRunner& runner_;
