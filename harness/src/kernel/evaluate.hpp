@@ -23,10 +23,10 @@ class Evaluator {
   std::optional<Lanes> value_of(const Statement& statement);
   /// False if it is undefined, or a race.
   bool step(const Statement& statement);
-  /// Gives the active threads these values.
-  void assign(int variable, const Lanes& values);
+  /// Gives a variable these values in the active threads.
+  void assign(int index, const Lanes& values);
 
-  const Lanes& values(int variable);
+  const Lanes& values(int index);
   const Threads& active() const { return active_; }
   Results results() &&;
 

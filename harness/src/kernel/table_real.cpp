@@ -153,66 +153,67 @@ void add_real_arithmetic(OperationTable& table) {
   }
 }
 
-void add_real_choices(OperationTable& table) {
-  for (const Type type : {f32, f64}) {
-    const std::string suffix = "." + ptx_name(type);
-    table.stem(Feature::floats, "float.sign", 3);
-    table.add("neg" + suffix, type, {type}, with_other_sign).plain("-$0");
-    table.add("abs" + suffix, type, {type}, with_other_sign).mode(1).plain("fabs($0)");
+void add_real_choices(OperationTable& table, Type type) {
+  const std::string suffix = "." + ptx_name(type);
+  table.stem(Feature::floats, "float.sign", 3);
+  table.add("neg" + suffix, type, {type}, with_other_sign).plain("-$0");
+  table.add("abs" + suffix, type, {type}, with_other_sign).mode(1).plain("fabs($0)");
+  table
+      .add("copysign" + suffix, type, {type, type},
+           [](Call& x) {
+             x.require(!std::isnan(real_in(x, x.a)));
+             return Exact{bits_of(std::copysign(real_in(x, x.b), real_in(x, x.a)), x.type())};
+           })
+      .plain("copysign($1, $0)");
+  table.stem(Feature::floats, "float.min-max", 3);
+  table.add("min" + suffix, type, {type, type}, least_or_most).plain("fmin($0, $1)");
+  table.add("max" + suffix, type, {type, type}, least_or_most).mode(1).plain("fmax($0, $1)");
+  if (type == f32)
     table
-        .add("copysign" + suffix, type, {type, type},
+        .add("cvt.sat.f32.f32", f32, {f32},
+             [](Call& x) { return in_unit_range(x, real_in(x, x.a)); })
+        .calls("__saturatef");
+}
+
+void add_real_tests(OperationTable& table, Type type) {
+  const std::string suffix = "." + ptx_name(type);
+  table.stem(Feature::floats, "float.compare", 3);
+  constexpr std::array ordered{"$0 == $1", "$0 < $1 || $0 > $1", "$0 < $1", "$0 <= $1", "$0 > $1",
+                               "$0 >= $1"};
+  constexpr std::array unordered{"!($0 < $1 || $0 > $1)", "$0 != $1",  "!($0 >= $1)", "!($0 > $1)",
+                                 "!($0 <= $1)",           "!($0 < $1)"};
+  for (int mode = 0; const auto& [name, sign] : comparisons) {
+    table.add(fmt::format("setp.{}{}", name, suffix), pred, {type, type}, compared_reals)
+        .mode(mode)
+        .plain(ordered.at(mode));
+    table.add(fmt::format("setp.{}u{}", name, suffix), pred, {type, type}, compared_reals)
+        .mode(mode + 6)
+        .plain(unordered.at(mode));
+    ++mode;
+  }
+  table
+      .add("testp.notanumber" + suffix, pred, {type},
+           [](Call& x) { return Exact{std::isnan(real_in(x, x.a))}; })
+      .plain("isnan($0)");
+  table
+      .add("testp.infinite" + suffix, pred, {type},
+           [](Call& x) { return Exact{std::isinf(real_in(x, x.a))}; })
+      .plain("isinf($0)");
+  table
+      .add("testp.finite" + suffix, pred, {type},
+           [](Call& x) { return Exact{std::isfinite(real_in(x, x.a))}; })
+      .plain("isfinite($0)");
+  table.stem(Feature::floats, "float.round", 2);
+  constexpr std::array functions{"rint($0)", "trunc($0)", "ceil($0)", "floor($0)"};
+  for (int mode = 0; const auto& [ptx, cuda] : roundings) {
+    table
+        .add(fmt::format("cvt.{0}i{1}{1}", ptx, suffix), type, {type},
              [](Call& x) {
-               x.require(!std::isnan(real_in(x, x.a)));
-               return Exact{bits_of(std::copysign(real_in(x, x.b), real_in(x, x.a)), x.type())};
+               return Exact{bits_of(whole(real_in(x, x.a), rounding_of(x)), x.type())};
              })
-        .plain("copysign($1, $0)");
-    table.stem(Feature::floats, "float.min-max", 3);
-    table.add("min" + suffix, type, {type, type}, least_or_most).plain("fmin($0, $1)");
-    table.add("max" + suffix, type, {type, type}, least_or_most).mode(1).plain("fmax($0, $1)");
-    if (type == f32)
-      table
-          .add("cvt.sat.f32.f32", f32, {f32},
-               [](Call& x) { return in_unit_range(x, real_in(x, x.a)); })
-          .calls("__saturatef");
-    table.stem(Feature::floats, "float.compare", 3);
-    constexpr std::array ordered{"$0 == $1", "$0 < $1 || $0 > $1", "$0 < $1", "$0 <= $1", "$0 > $1",
-                                 "$0 >= $1"};
-    constexpr std::array unordered{"!($0 < $1 || $0 > $1)", "$0 != $1",
-                                   "!($0 >= $1)",           "!($0 > $1)",
-                                   "!($0 <= $1)",           "!($0 < $1)"};
-    for (int mode = 0; const auto& [name, sign] : comparisons) {
-      table.add(fmt::format("setp.{}{}", name, suffix), pred, {type, type}, compared_reals)
-          .mode(mode)
-          .plain(ordered.at(mode));
-      table.add(fmt::format("setp.{}u{}", name, suffix), pred, {type, type}, compared_reals)
-          .mode(mode + 6)
-          .plain(unordered.at(mode));
-      ++mode;
-    }
-    table
-        .add("testp.notanumber" + suffix, pred, {type},
-             [](Call& x) { return Exact{std::isnan(real_in(x, x.a))}; })
-        .plain("isnan($0)");
-    table
-        .add("testp.infinite" + suffix, pred, {type},
-             [](Call& x) { return Exact{std::isinf(real_in(x, x.a))}; })
-        .plain("isinf($0)");
-    table
-        .add("testp.finite" + suffix, pred, {type},
-             [](Call& x) { return Exact{std::isfinite(real_in(x, x.a))}; })
-        .plain("isfinite($0)");
-    table.stem(Feature::floats, "float.round", 2);
-    constexpr std::array functions{"rint($0)", "trunc($0)", "ceil($0)", "floor($0)"};
-    for (int mode = 0; const auto& [ptx, cuda] : roundings) {
-      table
-          .add(fmt::format("cvt.{0}i{1}{1}", ptx, suffix), type, {type},
-               [](Call& x) {
-                 return Exact{bits_of(whole(real_in(x, x.a), rounding_of(x)), x.type())};
-               })
-          .mode(mode)
-          .plain(functions.at(mode));
-      ++mode;
-    }
+        .mode(mode)
+        .plain(functions.at(mode));
+    ++mode;
   }
 }
 
@@ -368,7 +369,10 @@ void add_halves(OperationTable& table, Type half, Type pair) {
 void add_real_operations(OperationTable& table) {
   add_real_conversions(table);
   add_real_arithmetic(table);
-  add_real_choices(table);
+  for (const Type type : {f32, f64}) {
+    add_real_choices(table, type);
+    add_real_tests(table, type);
+  }
   add_halves(table, f16, f16x2);
   add_halves(table, bf16, bf16x2);
 }

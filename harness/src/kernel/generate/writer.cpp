@@ -148,7 +148,7 @@ int Writer::new_input(Type type) {
     value = edge_value(random_, type);
     if (kept < width) value = static_cast<Word>(extended(value, kept, true)) & low_bits(width);
     if (is_real(type) && has_specials_ && random_.percent(4))
-      value = bits_of(random_.pick(std::array<double, 3>{INFINITY, -INFINITY, NAN}), type);
+      value = bits_of(random_.pick(std::array{HUGE_VAL, -HUGE_VAL, std::nan("")}), type);
     if (source == Source::parameter || source == Source::uniform_load) break;
   }
   return kernel_.add_input(type, source, values);

@@ -3,6 +3,7 @@
 #include "judge/known_cases.hpp"
 #include "judge/signature.hpp"
 #include "kernel/edits.hpp"
+#include "kernel/generate/random.hpp"
 #include "kernel/print.hpp"
 #include "kernel/shrink.hpp"
 #include "util/os/scratch.hpp"
@@ -47,6 +48,24 @@ Causes causes_of(const Specimen& specimen) {
     append(causes.aliases, diagnosis.aliases);
   }
   return causes;
+}
+
+/// A load that was a parameter or a constant has one value in all threads, and one wrong value fits
+/// many diagnoses. Nothing, if there is no such load, or other values are undefined.
+std::optional<Kernel> with_varied_loads(Kernel one) {
+  kernel::Random random(0, 0);
+  bool has_changed = false;
+  for (kernel::Input& input : one.inputs) {
+    kernel::Lanes values = *input.values;
+    if (input.is_uniform() || std::ranges::count(values, values[0]) < kernel::most_threads)
+      continue;
+    for (int thread = 0; thread < kernel::most_threads; ++thread) {
+      if (thread % 8 != 0) values[thread] = edge_value(random, one.variables[input.variable]);
+    }
+    input.values = std::make_shared<kernel::Lanes>(values);
+    has_changed = true;
+  }
+  return has_changed && kernel::is_sound(one) ? std::optional(one) : std::nullopt;
 }
 
 constexpr const char* not_repeated = "it did not fail again when it was built alone";
@@ -109,7 +128,10 @@ class Examination {
     };
     kernel::Effort effort = effort_for(attempt(), subject().language);
     effort.depth = depth;
-    if (!adopt_first({kernel::shrunk(subject(), attempt().thread(), test, effort)})) return false;
+    Kernels results{kernel::shrunk(subject(), attempt().thread(), test, effort)};
+    if (auto varied = attempt().got.empty() ? std::nullopt : with_varied_loads(results[0]))
+      results.insert(results.begin(), std::move(*varied));
+    if (!adopt_first(results)) return false;
     study_.finding.causes = causes_of(study_.specimen);
     return true;
   }

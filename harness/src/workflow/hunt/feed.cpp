@@ -14,9 +14,9 @@ Feed::Feed(const HuntScope& scope, const kernel::Generator& generator, int threa
 
 size_t Feed::batch_size(kernel::Sort sort) const {
   const bool is_ptx = sort == kernel::Sort::ptx;
+  const uint64_t left = (end_ - next_) / scope_.shard.count;
   const double least = is_ptx ? 20 : 100;
-  double size = std::min(is_ptx ? 400 : 600.0,
-                         static_cast<double>((end_ - next_) / scope_.shard.count) / threads_ / 1.5);
+  double size = std::min(is_ptx ? 400 : 600.0, static_cast<double>(left) / threads_ / 1.5);
   const double seconds_for_one = (is_ptx ? 0.004 : 0.012) * targets_;
   if (scope_.seconds)
     size = std::min(size, (*scope_.seconds - clock_.seconds()) / 2 / seconds_for_one);

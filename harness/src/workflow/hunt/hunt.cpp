@@ -32,7 +32,7 @@ Tally empty_tally(const Target& target) {
 
 }  // namespace
 
-Hunter::Hunter(Bench& bench, HuntScope scope, Examiner::Setting setting)
+Hunter::Hunter(Bench& bench, HuntScope scope, const Examiner::Setting& setting)
     : bench_(bench),
       scope_(std::move(scope)),
       notify_(setting.notify),

@@ -35,7 +35,7 @@ struct Batch {
 /// Judges batches, and examines their failures. Any number of threads can use it.
 class Hunter {
  public:
-  Hunter(Bench& bench, HuntScope scope, Examiner::Setting setting);
+  Hunter(Bench& bench, HuntScope scope, const Examiner::Setting& setting);
 
   /// Builds those that the target can, which `batch` is cut down to.
   BuiltKernels build(const Target& target, Batch& batch);

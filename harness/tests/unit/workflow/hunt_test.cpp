@@ -39,6 +39,7 @@ class StandInBench : public Bench {
     front_end,
     only_in_company,
     crash,
+    broken,
     never_returns,
     interrupt
   };
@@ -56,7 +57,9 @@ class StandInBench : public Bench {
     BuiltKernels built{{{is_faulty ? "faulty" : "sound"}}};
     for (size_t i = 0; i < kernels.size(); ++i) {
       EXPECT_EQ(kernel::broken_rule(kernels[i]), "");
-      if (fault != Fault::crash || !is_faulty || negation_before_minimum(kernels[i]) < 0) {
+      const bool crashes =
+          fault == Fault::crash && is_faulty && negation_before_minimum(kernels[i]) >= 0;
+      if (!crashes && fault != Fault::broken) {
         built.modules[0].entries[i] = kernel::entry_name(i);
         continue;
       }
@@ -172,6 +175,10 @@ TEST_F(Hunting, ReportsNothingThatItCannotConfirm) {
   EXPECT_TRUE(mentions_text(doubt(), "host build dies of SIGILL"));
   bench.fault = StandInBench::Fault::only_in_company;
   EXPECT_TRUE(mentions_text(doubt(), "did not fail again when it was built alone"));
+  bench.fault = StandInBench::Fault::broken;
+  scope.count = 1;
+  EXPECT_TRUE(mentions_text(doubt(), "the toolkit may be broken"));
+  scope.count = 100;
   // As it would be if the table were wrong.
   bench.fault = StandInBench::Fault::every_level;
   scope.features = {"integers", "ptx"};
