@@ -26,7 +26,7 @@ def measure(work: Path, toolkit: dict[str, Any], language: str, seconds: int, gp
     kernels = tally["cpp"] + tally["ptx"]
 
     sources = work / f"sources-{language}"
-    some = ["--kernels", str(kernels // 4), "--sources", str(sources)]
+    some = ["--kernels", str(kernels // 5), "--sources", str(sources)]
     _, ours, _ = hunt(work, [*chosen, *some])
     tools = Path(toolkit["root"]) / "bin"
     bare: list[str | Path] = [tools / "ptxas"]
@@ -41,6 +41,7 @@ def measure(work: Path, toolkit: dict[str, Any], language: str, seconds: int, gp
         f"{tally['statements'] / kernels:.0f}",
         f"{1000 * tally['cicc_seconds'] / kernels:.1f}",
         f"{1000 * tally['ptxas_seconds'] / kernels:.1f}",
+        f"{report['kernels_in_time'] / seconds:.0f}",
         f"{kernels / wall:.0f}",
         f"{report['tool_seconds'] / cpu:.0%}",
         f"{cpu / wall / int(JOBS):.0%}",
@@ -56,8 +57,11 @@ def compare(work: Path, seconds: int) -> None:
     probe = [CUREPRO, "hunt", "--toolchain", toolkit["name"], "--kernels", "1"]
     gpu = subprocess.run(probe, capture_output=True, check=False).returncode in (0, 1)
     print(f"hunt with {toolkit['name']} on {JOBS} cores, {'and a' if gpu else 'with no'} GPU\n")
-    print("| kernels | statements | ms in cicc | ms in ptxas | a second ", end="")
-    print("| CPU in NVIDIA's tools | cores busy | times the bare tools |\n" + "|---" * 8 + "|")
+    print(
+        "| kernels | statements | ms in cicc | ms in ptxas | a second | with the last shrinks ",
+        end="",
+    )
+    print("| CPU in NVIDIA's tools | cores busy | times the bare tools |\n" + "|---" * 9 + "|")
     for language in ("c++", "ptx"):
         print(measure(work, toolkit, language, seconds, gpu), flush=True)
 

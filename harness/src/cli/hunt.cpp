@@ -115,7 +115,8 @@ void require_fitting_options(HuntArguments& given) {
   if (!given.run_pack.empty() && chooses)
     throw Error("a pack is built already: it takes only -o, -j, --timeout and --json");
   if (given.output.empty()) return;
-  require_outside_cases(given.output);
+  if (given.output == "-") throw Error("-o takes a folder; --json prints the findings");
+  require_outside_cases(fs::path(given.output) / "case");
   // Now, and not after an hour of hunting.
   make_folders(given.output);
   if (access(given.output.c_str(), W_OK) != 0)
@@ -177,7 +178,7 @@ HuntReport hunt_as_asked(HuntArguments& given) {
   Examiner::Setting setting{
       .suite = known_subjects(), .timeout = timeout, .notify = context.notify};
   setting.targets =
-      hunt_targets(context, toolkits, archs,
+      hunt_targets(context, *bench, toolkits, archs,
                    given.builds_only() ? HuntPlace::builds_only : HuntPlace::on_gpu, before);
   if (setting.targets.empty()) return before;
   setting.known = known_causes(setting.suite, setting.targets);
@@ -201,10 +202,12 @@ ExitStatus run_hunt(HuntArguments& given) {
   } catch (const Error& error) {
     report.error = error.what();
   }
+  // A pack's runner is gone once it ends, and has no toolkit.
+  const std::string program = given.run_pack.empty() ? program_name() : "curepro";
   for (const HuntFinding& finding : report.findings)
     print(given.matrix.json ? to_text(hunt_finding_json(finding)) + '\n'
-                            : hunt_finding_text(finding, program_name()));
-  say(hunt_summary(report, program_name()));
+                            : hunt_finding_text(finding, program));
+  say(hunt_summary(report, program));
   if (report.interrupt != 0) throw Interrupted{report.interrupt};
   if (!report.error.empty()) throw Error("{}", report.error);
   return report.coverage().status();

@@ -29,6 +29,7 @@ std::string kind_of(const Operation& op) {
                                                         {"select", "compare"},
                                                         {"condition", "compare"},
                                                         {"not", "logic"},
+                                                        {"dpx", "min-max"},
                                                         {"half.from-integer", "float.from-integer"},
                                                         {"half.to-integer", "float.to-integer"}};
   if (op.stem.starts_with("simd.")) return "simd";

@@ -93,7 +93,7 @@ struct Operation {
   std::string cpp;  ///< an expression; empty if it takes inline PTX
   std::string ptx;  ///< empty if only C++ has it
   bool is_on_host = false;
-  int arch = 50;    ///< the oldest that has it
+  int arch = 0;     ///< the oldest that has it
   int cuda = 1100;  ///< likewise: 1200 for 12.0
   int weight = 1;   ///< how often its stem is drawn
 

@@ -164,15 +164,21 @@ void add_fields(OperationTable& table) {
     }
   }
   table.stem(Feature::bits, "lop3", 2);
-  table.add("lop3.b32", u32, {u32, u32, u32, {u32, Use::truth_table}}, [](Call& x) {
-    x.require(x.d <= 255);
-    Exact result = 0;
-    for (int row = 0; row < 8; ++row) {
-      const auto literal = [&](Exact value, int bit) { return (row & bit) != 0 ? value : ~value; };
-      if ((x.d >> row & 1) != 0) result |= literal(x.a, 4) & literal(x.b, 2) & literal(x.c, 1);
-    }
-    return result;
-  });
+  table
+      .add("lop3.b32", u32, {u32, u32, u32, {u32, Use::truth_table}},
+           [](Call& x) {
+             x.require(x.d <= 255);
+             Exact result = 0;
+             for (int row = 0; row < 8; ++row) {
+               const auto literal = [&](Exact value, int bit) {
+                 return (row & bit) != 0 ? value : ~value;
+               };
+               if ((x.d >> row & 1) != 0)
+                 result |= literal(x.a, 4) & literal(x.b, 2) & literal(x.c, 1);
+             }
+             return result;
+           })
+      .since(50);
 }
 
 }  // namespace

@@ -247,7 +247,7 @@ void add_whole_conversions(OperationTable& table, Feature feature, Type real, in
 }
 
 void add_real_conversions(OperationTable& table) {
-  for (const Type real : {f32, f64}) add_whole_conversions(table, Feature::floats, real, 50);
+  for (const Type real : {f32, f64}) add_whole_conversions(table, Feature::floats, real, 0);
   table.stem(Feature::floats, "float.convert", 2);
   table.add("cvt.f64.f32", f64, {f32}, as_other_real).plain("$0");
   for (int mode = 0; const auto& [ptx, cuda] : roundings) {

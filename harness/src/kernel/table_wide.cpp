@@ -41,11 +41,12 @@ void add_divisions(OperationTable& table) {
         .add("div." + ptx_name(type), type, slots,
              [](Call& x) { return divides(x) ? x.a / x.b : 0; })
         .plain("$0 / $1");
+    // The PTX manual leaves open which way a negative quotient rounds.
+    if (is_signed(type)) table.only_cpp();
     table
         .add("rem." + ptx_name(type), type, slots,
              [](Call& x) { return divides(x) ? x.a % x.b : 0; })
         .plain("$0 % $1");
-    // The PTX manual leaves the sign of a remainder open.
     if (is_signed(type)) table.only_cpp();
   }
 }

@@ -99,12 +99,10 @@ std::string hunt_finding_text(const HuntFinding& finding, const std::string& pro
 std::string hunt_summary(const HuntReport& report, const std::string& program) {
   size_t kernels = 0;
   size_t statements = 0;
-  size_t untried = 0;
   Strings gpus;
   for (const Tally& tally : report.tallies) {
     kernels += tally.kernels();
     statements += tally.statements;
-    untried += tally.untried;
     if (!tally.gpu.empty()) add_once(gpus, tally.gpu);
   }
   if (kernels == 0) return gaps_text(report, program) + "No kernel was judged.";
@@ -114,11 +112,14 @@ std::string hunt_summary(const HuntReport& report, const std::string& program) {
                   gpus.empty() ? "built and not run" : "run on " + join(gpus, " and "),
                   report.seconds, static_cast<double>(kernels) / report.seconds);
   text += tallies_table(report.tallies) + features_text(report);
-  if (untried > 0)
-    text += fmt::format(
-        "Passed over: {} that a toolchain lacks an operation or nvcc for, or that cicc made a loop "
-        "of.\n",
-        plural(untried, "kernel"));
+  for (const Tally& tally : report.tallies) {
+    if (tally.untried > 0)
+      text += fmt::format("Passed over: {} that {} lacks an operation or an nvcc for.\n",
+                          plural(tally.untried, "kernel"), tally.toolchain);
+    if (tally.looping > 0)
+      text += fmt::format("Passed over: {} that {} made a loop of.\n",
+                          plural(tally.looping, "kernel"), tally.toolchain);
+  }
   text += gaps_text(report, program);
   const auto fresh =
       std::ranges::count_if(report.findings, [](auto& finding) { return finding.known.empty(); });

@@ -86,6 +86,32 @@ def test_a_fault_ends_the_process_and_a_timeout_the_hunt(gpu_user):
     assert len(log.read_text().splitlines()) == 20
 
 
+def hunt_with(user, misbehaviour, *arguments, status):
+    """With a ptxas that does so once the file of kernels has more than the trivial one."""
+    real = toolkit_root("12.9.86") / "bin/ptxas"
+    body = f'if grep -qs ld.global kernels.ptx; then {misbehaviour}; fi\nexec {real} "$@"'
+    user.curepro("toolchains", "add", script(user.folder / "bin/ptxas", body))
+    return user.curepro("hunt", *PTX, "--compile-only", *arguments, status=status)
+
+
+def test_a_crash_that_takes_several_kernels_is_not_green(user):
+    crowded = "[ $(grep -c entry kernels.ptx) = 1 ] || kill -SEGV $$"
+    said = hunt_with(user, crowded, "--kernels", "4", status=77).stderr
+    assert "no part of it did: ptxas dies of SIGSEGV" in said
+
+
+def test_a_slow_compiler_is_no_hang(user):
+    assert "Not " not in hunt_with(user, "sleep 1.3", "--kernels", "1", status=0).stderr.replace(
+        "Not tried", ""
+    )
+
+
+def test_two_crashes_on_like_kernels_are_two_findings(user):
+    by_width = "grep -q ld.global..64 kernels.ptx && kill -ABRT $$; kill -SEGV $$"
+    said = hunt_with(user, by_width, "--kernels", "6", "--features", "integers", status=1).stdout
+    assert said.count("NEW") >= 2 and "SIGABRT" in said and "SIGSEGV" in said
+
+
 def test_an_interrupt_keeps_the_findings(user):
     # It has the real one's version and options, and dies of every multiplication.
     real = toolkit_root("12.9.86") / "bin/ptxas"

@@ -22,6 +22,7 @@ bool varies(const Lanes& values, const Threads& among) {
 /// The next storage on a way from one to another, where no one operation leads there.
 Type stepping_stone(Type from, Type to) {
   if (from == f16x2 || from == bf16x2) return from == f16x2 ? f16 : bf16;
+  if (from == f32 && to == f16x2) return f16;
   return from == pred || from == f32 || (is_integer(from) && to == pred) ? u32 : f32;
 }
 

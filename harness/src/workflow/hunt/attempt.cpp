@@ -60,6 +60,7 @@ Attempts attempts_of(Bench& bench, const Target& target, const Kernels& kernels,
       attempts.at(place) =
           target.gpu ? judged_run(kernels[place], returned.at(index++), std::move(want[place]))
                      : Attempt{Fate::built};
+    if (!module.ptx.empty()) attempts.at(0).ptx = module.ptx;
   }
   return attempts;
 }

@@ -17,6 +17,7 @@ struct Attempt {
   Fate fate = Fate::untried;
   StepResult step;    ///< the build that failed
   std::string fault;  ///< of a kernel that gave no results
+  std::string ptx;    ///< of a kernel that was built alone
   kernel::Results got;
   kernel::Results want;
   std::vector<kernel::Mismatch> mismatches;

@@ -29,22 +29,28 @@ struct Remedy {
   Strings for_ptxas;
 };
 
+/// What one kernel may take to build. A usual one takes a twentieth.
+constexpr uint64_t memory_for_a_kernel = GiB;
+
 struct BuildSettings {
   Remedy remedy;
   /// The seconds after which one kernel's compile is taken for a hang, until that is confirmed.
   double patience = 1;
+  double second_chance = 0;  ///< the patience with one that has run out of that
 };
 
 /// Machine code for some of a list of kernels.
 struct Module {
   std::string cubin;
   std::map<size_t, std::string> entries;  ///< by their places in the list
+  std::string ptx;                        ///< of a kernel that is built alone
 };
 
 /// A kernel that is in neither part might not have ended, and so was not assembled.
 struct BuiltKernels {
   std::vector<Module> modules;
   std::map<size_t, StepResult> failures;
+  Strings unrepeated;       ///< how files failed of which no part did
   double cicc_seconds = 0;  ///< of CPU, with those of nvcc and the preprocessor
   double ptxas_seconds = 0;
 };

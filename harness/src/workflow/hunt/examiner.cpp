@@ -4,6 +4,7 @@
 #include "judge/signature.hpp"
 #include "kernel/edits.hpp"
 #include "kernel/generate/random.hpp"
+#include "kernel/interpret.hpp"
 #include "kernel/print.hpp"
 #include "kernel/shrink.hpp"
 #include "util/os/scratch.hpp"
@@ -40,6 +41,10 @@ Specimen wrong_part(const Specimen& whole) {
 
 Causes causes_of(const Specimen& specimen) {
   Causes causes{.outline = kernel::outline_of(specimen.kernel)};
+  if (specimen.attempt.fate > Fate::wrong_result)
+    causes.outline += fmt::format(" ({})", specimen.attempt.fate == Fate::hang
+                                               ? "no end"
+                                               : signature_of(specimen.attempt.step).text);
   if (specimen.attempt.got.empty() || !specimen.kernel.records.empty()) return causes;
   for (const kernel::Diagnosis& diagnosis :
        kernel::diagnoses_of(specimen.kernel, specimen.attempt.got)) {
@@ -138,12 +143,7 @@ class Examination {
 
   void name_tool() {
     HuntFinding& finding = study_.finding;
-    finding.tool = attempt().step.tool;
-    if (attempt().fate == Fate::wrong_result) {
-      const bool is_of_ptxas =
-          subject().language == Language::ptx || passes(subject(), target_, unoptimized_ptxas);
-      finding.tool = is_of_ptxas ? Tool::ptxas : Tool::cicc;
-    }
+    finding.tool = faulty_tool();
     if (!finding.causes.diagnosed.empty())
       study_.diagnosis = kernel::diagnoses_of(subject(), attempt().got).at(0);
     finding.complexity = kernel::complexity_of(subject());
@@ -196,6 +196,16 @@ class Examination {
     return false;
   }
 
+  Tool faulty_tool() const {
+    if (attempt().fate != Fate::wrong_result) return attempt().step.tool;
+    if (subject().language != Language::cpp) return Tool::ptxas;
+    if (!subject().records.empty()) return Tool::cicc;
+    if (const auto meant = kernel::interpret(subject(), attempt().ptx))
+      return kernel::mismatches(subject(), *meant, attempt().want).empty() ? Tool::ptxas
+                                                                           : Tool::cicc;
+    return passes(subject(), target_, unoptimized_ptxas) ? Tool::ptxas : Tool::cicc;
+  }
+
   void take_source_form() {
     if (subject().language != Language::ptx || !target_.builds_cpp()) return;
     Kernels forms = kernel::cpp_forms_of(subject());
@@ -205,7 +215,8 @@ class Examination {
       size_t index = 0;
       std::erase_if(forms, [&](const Kernel&) { return !together[index++].is_like(attempt()); });
     }
-    adopt_first(forms);
+    // cicc may have a bug of its own with the same kernel.
+    if (adopt_first(forms)) study_.finding.tool = faulty_tool();
   }
 
   void try_remedies() {

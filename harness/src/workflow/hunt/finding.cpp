@@ -119,7 +119,6 @@ size_t FindingList::size() const {
 }
 
 std::string look_up(HuntFinding& finding, const KnownCauses& suite, const std::string& detected) {
-  const bool is_of_build = finding.kind != Fate::wrong_result;
   std::string family;
   finding.known.clear();
   finding.relatives.clear();
@@ -127,8 +126,7 @@ std::string look_up(HuntFinding& finding, const KnownCauses& suite, const std::s
   if (causes.empty()) causes.push_back(finding.causes.outline);
   for (const std::string& cause : causes) {
     for (const KnownCause& known : suite) {
-      const bool has_cause = has(known.causes, cause) && known.is_of_build == is_of_build &&
-                             has(known.blame, name_of(finding.tool));
+      const bool has_cause = has(known.causes, cause) && has(known.blame, name_of(finding.tool));
       if (!has_cause && known.name != detected) continue;
       if (all_of(finding.targets, [&](auto& target) { return has(known.targets, target); })) {
         finding.known = known.name;
@@ -155,7 +153,6 @@ KnownCauses known_causes(const Subjects& suite, const Targets& targets) {
     const Case& owner = *row.owner;
     KnownCause& entry = known.emplace_back(KnownCause{row.name(), owner.family, owner.blame});
     if (row.variant->role != Role::sibling) entry.causes = owner.hunt_causes;
-    entry.is_of_build = row.variant->impact == Impact::build_failure;
     for (const Target& target : targets) {
       if (!expected(row, setup_of(target)).possible.empty())
         entry.targets.push_back(target.label());

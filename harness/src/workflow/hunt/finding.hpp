@@ -9,9 +9,9 @@ namespace curepro {
 
 /// What tells a shrunk kernel's failure from others. The words come from kernel/diagnose.hpp.
 struct Causes {
-  Strings diagnosed;  ///< the most telling first; none, if no one mistake gives its results
-  std::string outline;
-  Strings aliases;  ///< other words for them, in a kernel that may shrink further
+  Strings diagnosed;    ///< the most telling first; none, if no one mistake gives its results
+  std::string outline;  ///< of a build, with how it fails
+  Strings aliases;      ///< other words for them, in a kernel that may shrink further
 
   const std::string& principal() const { return diagnosed.empty() ? outline : diagnosed[0]; }
   /// Those, and then the aliases.
@@ -82,7 +82,6 @@ struct KnownCause {
   std::string family;
   Strings blame;
   Strings causes;
-  bool is_of_build = false;
   Strings targets;  ///< the labels of those where the case is expected
 };
 using KnownCauses = std::vector<KnownCause>;

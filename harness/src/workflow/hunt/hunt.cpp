@@ -36,6 +36,7 @@ Hunter::Hunter(Bench& bench, HuntScope scope, const Examiner::Setting& setting)
     : bench_(bench),
       scope_(std::move(scope)),
       notify_(setting.notify),
+      timeout_(setting.timeout),
 
       examiner_(bench, setting),
       report_{.seed = scope_.seed} {
@@ -55,9 +56,15 @@ BuiltKernels Hunter::build(const Target& target, Batch& batch) {
   }
   batch = std::move(possible);
   BuiltKernels built;
-  if (!batch.kernels.empty()) built = bench_.build(target, batch.kernels, {});
+  if (!batch.kernels.empty())
+    built = bench_.build(target, batch.kernels, {.second_chance = timeout_});
   const std::lock_guard lock(mutex_);
   report_.add(tally);
+  for (const std::string& how : built.unrepeated) {
+    report_.add_gap(
+        "", fmt::format("a file of kernels from {} to {} failed with {}, and no part of it did: {}",
+                        batch.numbers.front(), batch.numbers.back(), target.toolkit().name, how));
+  }
   return built;
 }
 
@@ -77,7 +84,7 @@ void Hunter::judge(const Target& target, const Batch& batch, const BuiltKernels&
   for (size_t i = 0; i < attempts.size(); ++i) {
     const Kernel& one = batch.kernels[i];
     if (attempts[i].fate == Fate::untried) {
-      ++tally.untried;
+      ++tally.looping;
       continue;
     }
     ++(one.language == kernel::Language::ptx ? tally.ptx : tally.cpp);
@@ -89,6 +96,7 @@ void Hunter::judge(const Target& target, const Batch& batch, const BuiltKernels&
     Strings replay = scope_.arguments();
     append(replay, {"--first", std::to_string(batch.numbers[i]), "--kernels", "1", "--toolchain",
                     target.toolkit().name, "--arch", target.arch});
+    if (attempts[i].fate == Fate::hang) append(replay, {"--timeout", fmt::format("{}s", timeout_)});
     if (!target.gpu) replay.emplace_back("--compile-only");
     suspects.push_back({&target,
                         scope_.seed,
@@ -99,6 +107,8 @@ void Hunter::judge(const Target& target, const Batch& batch, const BuiltKernels&
   {
     const std::lock_guard lock(mutex_);
     report_.add(tally);
+    if (!scope_.seconds || clock_.seconds() <= *scope_.seconds)
+      report_.kernels_in_time += tally.kernels();
     for (size_t i = 0; i < features.size(); ++i) {
       if (features.at(i) > 0) report_.features[Names<kernel::Feature>::all.at(i)] += features.at(i);
     }
@@ -137,8 +147,14 @@ bool Hunter::examine_next(bool has_other_work) {
   ++examining_;
   lock.unlock();
   const Stopwatch clock;
-  const std::string doubt =
-      examiner_.settles(suspect) ? "" : examiner_.examine(suspect, is_overdue);
+  std::string doubt;
+  try {
+    if (!examiner_.settles(suspect)) doubt = examiner_.examine(suspect, is_overdue);
+  } catch (...) {
+    lock.lock();
+    give_up_on(suspect, not_shrunk);
+    throw;
+  }
   lock.lock();
   --examining_;
   examining_seconds_ += clock.seconds();
@@ -191,7 +207,7 @@ HuntReport Hunter::keep_going(int threads, const std::function<bool()>& work) {
     report_.gaps.insert(report_.gaps.begin(),
                         {"", fmt::format("the hunt was stopped: {}", stopped.what())});
     ++report_.gap_count;
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     report_.error = error.what();
   }
   while (!suspects_.is_empty()) {

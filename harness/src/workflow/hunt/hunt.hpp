@@ -53,6 +53,7 @@ class Hunter {
   Bench& bench_;
   HuntScope scope_;
   Notify notify_;
+  double timeout_;
   Examiner examiner_;
   Stopwatch clock_;
   std::atomic<bool> is_ending_ = false;

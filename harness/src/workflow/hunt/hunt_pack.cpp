@@ -10,7 +10,7 @@
 namespace curepro {
 
 // A pack holds the runner that reads it, so these have no format of their own.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownCause, name, family, blame, causes, is_of_build, targets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownCause, name, family, blame, causes, targets)
 
 namespace {
 
@@ -101,6 +101,8 @@ HuntReport write_hunt_pack(Context& context, Bench& bench, const HuntScope& scop
                                     shell_quote(fs::path(file.name()).filename().native())));
   } catch (const Interrupted& interrupted) {
     report.interrupt = interrupted.signal;
+  } catch (const Error& error) {
+    report.error = error.what();
   }
   return report;
 }
@@ -115,9 +117,9 @@ HuntReport run_hunt_pack(Context& context, Bench& bench, const fs::path& file, d
   const std::string arch = manifest.at("arch");
   const Scratch scratch;
   HuntReport before;
-  const Targets targets =
-      hunt_targets(context, packed_compilers(entries, manifest.at("toolchains"), scratch.path()),
-                   {arch}, HuntPlace::on_gpu, before);
+  const Targets targets = hunt_targets(
+      context, bench, packed_compilers(entries, manifest.at("toolchains"), scratch.path()), {arch},
+      HuntPlace::on_gpu, before);
   const kernel::Generator generator = scope.generator(arch);
   Hunter hunter(bench, scope,
                 {.targets = targets,

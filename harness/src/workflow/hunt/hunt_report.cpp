@@ -15,7 +15,7 @@ void HuntReport::add(const Tally& tally) {
   });
   if (sum == nullptr) return tallies.push_back(tally);
   for (const auto count : {&Tally::cpp, &Tally::ptx, &Tally::wrong, &Tally::unbuilt,
-                           &Tally::untried, &Tally::statements})
+                           &Tally::untried, &Tally::looping, &Tally::statements})
     sum->*count += tally.*count;
   for (const auto time : {&Tally::cicc_seconds, &Tally::ptxas_seconds}) sum->*time += tally.*time;
 }
@@ -34,7 +34,7 @@ Coverage HuntReport::coverage() const {
   Coverage coverage("kernel");
   for (const Tally& tally : tallies) {
     coverage.passes(tally.kernels() - tally.wrong - tally.unbuilt);
-    coverage.accepted(tally.untried);
+    coverage.accepted(tally.untried + tally.looping);
     if (tally.kernels() == 0) coverage.left_out(tally.toolchain, "no kernel was tried with it");
   }
   for (const HuntFinding& finding : findings) {

@@ -15,7 +15,8 @@ struct Tally {
   size_t ptx = 0;
   size_t wrong = 0;
   size_t unbuilt = 0;
-  size_t untried = 0;  ///< a loop in what cicc made of it, or an operation that the toolkit lacks
+  size_t untried = 0;  ///< for want of an operation, or of nvcc
+  size_t looping = 0;  ///< not run, since cicc made a loop of them
   size_t statements = 0;
   double cicc_seconds = 0;
   double ptxas_seconds = 0;
@@ -27,7 +28,8 @@ struct Tally {
 struct HuntReport {
   uint64_t seed = 0;
   double seconds = 0;
-  double tool_seconds = 0;  ///< of CPU, shrinking included
+  double tool_seconds = 0;     ///< of CPU, shrinking included
+  size_t kernels_in_time = 0;  ///< judged within the time asked for, after which it only shrinks
   std::vector<Tally> tallies;
   std::map<std::string, size_t> features;  ///< how many kernels had each
   HuntFindings findings;

@@ -15,11 +15,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntFinding, kind, tool, causes, toolchain, n
                                    seed, number, replay, hits, known, relatives, workarounds, code,
                                    symptom, name, files, complexity, has_asm)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, toolchain, nvcc, arch, gpu, cpp, ptx, wrong, unbuilt,
-                                   untried, statements, cicc_seconds, ptxas_seconds)
+                                   untried, looping, statements, cicc_seconds, ptxas_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Coverage::Gap, input, reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntReport, seed, seconds, tool_seconds, tallies, features,
-                                   findings, gaps, gap_count, unshrunk, unshrunk_replay, error,
-                                   interrupt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntReport, seed, seconds, tool_seconds, kernels_in_time,
+                                   tallies, features, findings, gaps, gap_count, unshrunk,
+                                   unshrunk_replay, error, interrupt)
 
 void write_hunt_report(const fs::path& file, const HuntReport& report) {
   write_atomically(file, to_text(report));

@@ -7,14 +7,22 @@ namespace curepro {
 namespace {
 
 /// Why the target cannot be used; empty if it can. Chooses its host compiler.
-std::string equip_target(Context& context, Target& target) {
+std::string equip_target(Context& context, Bench& bench, Target& target) {
   const Toolkit& toolkit = target.toolkit();
   if (!toolkit.damage.empty()) return "it is damaged: " + toolkit.damage;
   if (!has(toolkit.archs, target.arch)) return "it does not build for " + target.arch;
   if (target.gpu && context.machine->driver().cuda.major < toolkit.version.nvcc.major)
     return fmt::format("the driver, for CUDA {}, is too old for its code",
                        context.machine->driver().cuda.str());
-  if (toolkit.is_lone_ptxas()) return "";
+  if (toolkit.is_lone_ptxas()) {
+    const Kernel trivial{.language = kernel::Language::ptx,
+                         .outputs = {kernel::Type::u32},
+                         .statements = {{kernel::Action::store, 0}}};
+    const BuiltKernels built = bench.build(target, {trivial}, {.patience = 60});
+    return built.failures.empty()
+               ? ""
+               : "it cannot build a trivial kernel: it " + built.failures.begin()->second.summary();
+  }
   const HostChoice choice = context.machine->choose_host(toolkit, "", {});
   target.toolchain.host = choice.host;
   const std::optional<Obstacle> obstacle =
@@ -24,7 +32,7 @@ std::string equip_target(Context& context, Target& target) {
 
 }  // namespace
 
-Targets hunt_targets(Context& context, const Toolkits& toolkits, const Strings& archs,
+Targets hunt_targets(Context& context, Bench& bench, const Toolkits& toolkits, const Strings& archs,
                      HuntPlace place, HuntReport& report) {
   std::vector<Gpu> gpus;
   if (place == HuntPlace::on_gpu || has(archs, arch_of_gpu))
@@ -54,7 +62,7 @@ Targets hunt_targets(Context& context, const Toolkits& toolkits, const Strings& 
     for (const ToolkitPtr& toolkit : toolkits) {
       Target target{{toolkit}, arch};
       if (place == HuntPlace::on_gpu) target.gpu = *gpu;
-      const std::string problem = equip_target(context, target);
+      const std::string problem = equip_target(context, bench, target);
       if (problem.empty()) targets.push_back(std::move(target));
       if (!problem.empty())
         report.add_gap("", fmt::format("{} is left out: {}", toolkit->name, problem));

@@ -2,6 +2,7 @@
 #include <span>
 
 #include "compiler/diagnostics.hpp"
+#include "judge/signature.hpp"
 #include "kernel/print.hpp"
 #include "kernel/ptx_loops.hpp"
 #include "kernel/rows.hpp"
@@ -44,8 +45,12 @@ class RecentPtx {
 class KernelBuild {
  public:
   KernelBuild(StepRunner& runner, RecentPtx& recent, const Target& target, const Kernels& kernels,
-              const BuildSettings& settings)
-      : runner_(runner), recent_(recent), target_(target), kernels_(kernels), settings_(settings) {}
+              BuildSettings settings)
+      : runner_(runner),
+        recent_(recent),
+        target_(target),
+        kernels_(kernels),
+        settings_(std::move(settings)) {}
 
   BuiltKernels all() && {
     Places places(kernels_.size());
@@ -69,7 +74,7 @@ class KernelBuild {
     const auto kernels = static_cast<double>(count);
     step.limits = {.seconds = settings_.patience +
                               (step.emit == Emit::ptx ? 6 + 0.04 * kernels : 0.025 * kernels),
-                   .memory = 4 * GiB};
+                   .memory = memory_for_a_kernel + (count - 1) * 2 * MiB};
     const auto nothing = std::make_shared<Case>();
     StepOutcome outcome =
         runner_.build({nothing, &nothing->reproducer, target_.toolchain, {}, target_.arch}, step,
@@ -112,11 +117,20 @@ class KernelBuild {
     }
     if (made.result.succeeded()) made.result = assemble(made.output.content, places);
     if (made.result.succeeded()) return;
-    if (places.size() == 1) {
+    const bool was_slow = made.result.limit == LimitKind::time;
+    if (places.size() > 1) {
+      const size_t before = built_.failures.size() + built_.unrepeated.size();
+      for (const Places& part : parts_of(places)) build(part);
+      // The limit on a file's time is only an estimate.
+      if (built_.failures.size() + built_.unrepeated.size() == before && !was_slow)
+        built_.unrepeated.push_back(signature_of(made.result).text);
+    } else if (was_slow && settings_.patience < settings_.second_chance) {
+      const double usual = std::exchange(settings_.patience, settings_.second_chance);
+      build(places);
+      settings_.patience = usual;
+    } else {
       built_.failures.emplace(places[0], made.result);
-      return;
     }
-    for (const Places& part : parts_of(places)) build(part);
   }
 
   StepResult assemble(const std::string& ptx, const Places& places) {
@@ -136,6 +150,7 @@ class KernelBuild {
     append(step.argv, settings_.remedy.for_ptxas);
     append(step.argv, {step.source, "-o", step.output});
     StepOutcome made = call(step, names.size(), ptx);
+    if (kernels_.size() == 1) module.ptx = ptx;
     module.cubin = std::move(made.output.content);
     if (made.result.succeeded()) built_.modules.push_back(std::move(module));
     return made.result;
@@ -145,7 +160,7 @@ class KernelBuild {
   RecentPtx& recent_;
   const Target& target_;
   const Kernels& kernels_;
-  const BuildSettings& settings_;
+  BuildSettings settings_;
   BuiltKernels built_;
 };
 

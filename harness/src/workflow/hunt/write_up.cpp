@@ -174,6 +174,8 @@ std::string case_toml(const Study& study) {
   text += runs ? "\n[run]\ngpu = true\n" : "emit = \"cubin\"\n";
   if (study.specimen.attempt.step.limit == LimitKind::time)
     text += fmt::format("limits.time = \"{:.0f}s\"\n", study.specimen.attempt.step.seconds);
+  if (finding.kind == Fate::hang)
+    text += fmt::format("limits.memory = \"{}MiB\"\n", memory_for_a_kernel / MiB);
   text += symptoms_toml({{case_signature(study.specimen.attempt), fit_range(study.sights)}});
   if (!finding.workarounds.empty())
     text += fmt::format(

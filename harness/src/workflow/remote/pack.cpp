@@ -147,6 +147,8 @@ struct Pack::Contents {
 
 Pack::Pack(const fs::path& file)
     : contents_(std::make_shared<Contents>(Contents{read_pack_file(file)})) {
+  if (!contents_->entries.contains("manifest.json"))
+    throw Error("{0} is no pack of cases, and runs by itself: sh {0}", file.string());
   try {
     const Json& manifest = contents_->manifest = parse_json(contents_->entries.at("manifest.json"));
     require_format(manifest, pack_format, "it");

@@ -2,6 +2,7 @@
 
 #include "kernel/diagnose.hpp"
 #include "kernel/generate/generator.hpp"
+#include "kernel/interpret.hpp"
 #include "kernel/print.hpp"
 #include "kernel/ptx_loops.hpp"
 #include "kernel/real.hpp"
@@ -100,6 +101,35 @@ TEST(Generator, KeepsToItsFeaturesAndArchitecture) {
             "only C++ kernels have structs");
 }
 
+TEST(Generator, HasKernelsForEveryArchitecture) {
+  for (const int arch : {35, 50, 53, 70, 75, 80, 89}) {
+    const Generator halves(1, {Feature::halves}, arch);
+    for (uint64_t number = 0; number < 20; number += 2) EXPECT_TRUE(is_sound(halves.make(number)));
+    const Generator singles(1, {Feature::integers, Feature::ptx}, arch,
+                            Generator::Mode::each_operation);
+    for (uint64_t number = 0; number < 11; ++number) EXPECT_TRUE(is_sound(singles.make(number)));
+  }
+}
+
+TEST(Interpreting, GivesWhatPtxMeansOrNothing) {
+  Kernel kernel{.threads = 2, .outputs = {s32}};
+  kernel.add_input(s16, Source::load, {0xfffe, 5});
+  kernel.add_input(u32, Source::parameter, {10});
+  const std::string ptx = R"(.visible .entry k0(.param .u64 k0_param_0, .param .u32 k0_param_1) {
+    .reg .b32 %r<9>;
+    ld.param.u64 %rd1, [k0_param_0]; ld.param.u32 %r1, [k0_param_1]; // a comment; with {
+    cvta.to.global.u64 %rd2, %rd1; mov.u32 %r2, %tid.x; mul.wide.u32 %rd3, %r2, 8;
+    add.s64 %rd4, %rd2, %rd3; ld.global.s16 %r3, [%rd4];
+    setp.gt.s32 %p1, %r3, -1; @%p1 bra $L__BB0_2;
+    mul.lo.u32 %r3, %r3, %r1;
+  $L__BB0_2:
+    st.global.u32 [%rd4+4], %r3; ret; })";
+  EXPECT_EQ(interpret(kernel, ptx), (Results{{0xffffffec, 5}}));
+  EXPECT_FALSE(interpret(kernel, replace_all(ptx, "mul.lo", "mul.other")));
+  EXPECT_FALSE(interpret(kernel, replace_all(ptx, "+4]", "+40]")));
+  EXPECT_FALSE(interpret(kernel, replace_all(ptx, "%r3, %r1", "%r3, %r8")));
+}
+
 // The tests are built by two compilers, which order a call's arguments differently. A change of the
 // generator changes this digest, and the seeds of test_hunt.py with it.
 TEST(Generator, GivesTheSameKernelsEverywhere) {
@@ -111,7 +141,7 @@ TEST(Generator, GivesTheSameKernelsEverywhere) {
     for (const Input& input : kernel.inputs)
       hasher.field(std::to_string(input.value(most_threads - 1)));
   }
-  EXPECT_EQ(hasher.finish().substr(0, 16), "b3a7e259766c1763");
+  EXPECT_EQ(hasher.finish().substr(0, 16), "1388e7a29ab0400d");
 }
 
 /// `if (a < 5) { ... }` around the statements, and a store of `a`.
