@@ -32,7 +32,8 @@ def measure(work: Path, toolkit: dict[str, Any], language: str, seconds: int, gp
     bare: list[str | Path] = [tools / "ptxas"]
     if language == "c++":
         bare = [tools / "nvcc", "-w", "-std=c++20", "--fmad=false", "-cubin"]
-    # A file in which a kernel crashes the compiler is left at that.
+    # A file in which a kernel crashes or hangs the compiler is left at that.
+    bare = ["timeout", "15", *bare]
     each = f'ls -S "$0"/* | xargs -P {JOBS} -I@ "$@" -arch={tally["arch"]} @ -o @.cubin; true'
     floor = timed(["sh", "-c", each, sources, *bare], work).wall
 

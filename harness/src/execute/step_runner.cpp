@@ -138,7 +138,8 @@ StepOutcome run_nvcc(const Trial& trial, const Step& step, const Files& inputs,
   LibraryAudit audit = audit_build(trial, result, read.paths);
   if (!result.fault) result.fault = std::move(audit.obstacle);
   outcome.used = std::move(audit.used);
-  outcome.dependencies = dependencies_of(workspace, step, passed, log, read, started);
+  if (step.is_cacheable)
+    outcome.dependencies = dependencies_of(workspace, step, passed, log, read, started);
   return outcome;
 }
 

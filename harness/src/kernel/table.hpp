@@ -51,7 +51,7 @@ bool compares(int mode, Number a, Number b) {
   return std::array{a == b, a != b, a < b, a <= b, b < a, b <= a}.at(mode);
 }
 
-constexpr std::array integer_types{u32, s32, u64, s64, u16, s16, u8, s8};
+inline constexpr std::array integer_types{u32, s32, u64, s64, u16, s16, u8, s8};
 
 /// Right in all 128 bits, with a sign or without.
 inline Exact product_of(const Call& call) {

@@ -22,6 +22,7 @@ struct Step {
   Emit emit = Emit::object;  ///< what the output is
   bool twice = false;
   bool has_figures = false;
+  bool is_cacheable = true;  ///< if not, what it reads is not hashed
 };
 
 }  // namespace curepro

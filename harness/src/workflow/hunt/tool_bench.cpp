@@ -75,6 +75,7 @@ class KernelBuild {
     step.limits = {.seconds = settings_.patience +
                               (step.emit == Emit::ptx ? 6 + 0.04 * kernels : 0.025 * kernels),
                    .memory = memory_for_a_kernel + (count - 1) * 2 * MiB};
+    step.is_cacheable = false;
     const auto nothing = std::make_shared<Case>();
     StepOutcome outcome =
         runner_.build({nothing, &nothing->reproducer, target_.toolchain, {}, target_.arch}, step,
@@ -198,13 +199,17 @@ class ToolBench : public Bench {
   std::vector<kernel::Results> run_on_host(const Target& target, const Kernels& kernels) override {
     Files files{{"host.cpp", {kernel::host_program(kernels)}}};
     for (const Kernel& one : kernels) files["rows"].content += kernel::rows_of(one);
-    // A trap needs no run-time library, which a host compiler from conda may lack.
+    // A trap needs no run-time library, which a host compiler from conda may lack. Kernels that
+    // only tell a layout are many, and have nothing to check.
+    const std::string checks =
+        kernels.at(0).records.empty()
+            ? "-fsanitize=undefined,float-cast-overflow -fsanitize-undefined-trap-on-error"
+            : "";
     const Step step{
         .phase = Phase::inspect,
         .argv = {"sh", "-c",
-                 R"("$0" -std=c++2a -w -ffp-contract=off -fsanitize=undefined,float-cast-overflow )"
-                 R"(-fsanitize-undefined-trap-on-error host.cpp -o host && ./host <rows)",
-                 target.toolchain.host.path},
+                 R"("$0" -std=c++2a -w -ffp-contract=off $1 host.cpp -o host && ./host <rows)",
+                 target.toolchain.host.path, checks},
         .limits = {.seconds = 300, .memory = 4 * GiB, .output = 64 * MiB}};
     const auto nothing = std::make_shared<Case>();
     const StepResult result = context_.runner->run(
