@@ -144,7 +144,7 @@ HuntReport hunt_through_slurm(const HuntArguments& given, const HuntScope& scope
 /// For the benchmark, which gives the same files to the bare tools.
 OnBuilt source_keeper(const fs::path& folder) {
   make_folders(folder);
-  return [folder](const Target& target, const Batch& batch, const BuiltKernels& /*built*/) {
+  return [folder](const HuntTarget& target, const Batch& batch, const BuiltKernels& /*built*/) {
     if (batch.kernels.empty()) return true;
     const bool is_ptx = batch.kernels[0].language == kernel::Language::ptx;
     write_file(folder / fmt::format("{}.{}", batch.numbers[0], is_ptx ? "ptx" : "cu"),

@@ -35,7 +35,7 @@ bool Attempt::is_like(const Attempt& other) const {
   return signature_of(step).same_failure(signature_of(other.step));
 }
 
-std::vector<kernel::Results> true_results(Bench& bench, const Target& target,
+std::vector<kernel::Results> true_results(Bench& bench, const HuntTarget& target,
                                           const Kernels& kernels) {
   if (!kernels.at(0).records.empty()) return bench.run_on_host(target, kernels);
   std::vector<kernel::Results> results;
@@ -47,7 +47,7 @@ std::vector<kernel::Results> true_results(Bench& bench, const Target& target,
   return results;
 }
 
-Attempts attempts_of(Bench& bench, const Target& target, const Kernels& kernels,
+Attempts attempts_of(Bench& bench, const HuntTarget& target, const Kernels& kernels,
                      const BuiltKernels& built) {
   Attempts attempts(kernels.size());
   for (const auto& [place, step] : built.failures) attempts.at(place) = {fate_of_build(step), step};
@@ -65,7 +65,7 @@ Attempts attempts_of(Bench& bench, const Target& target, const Kernels& kernels,
   return attempts;
 }
 
-Attempts attempt_all(Bench& bench, const Target& target, const Kernels& kernels,
+Attempts attempt_all(Bench& bench, const HuntTarget& target, const Kernels& kernels,
                      const BuildSettings& settings) {
   if (kernels.empty()) return {};
   return attempts_of(bench, target, kernels, bench.build(target, kernels, settings));

@@ -32,14 +32,14 @@ struct Attempt {
 using Attempts = std::vector<Attempt>;
 
 /// What the kernels have to give. The host compiler is the one to say how a struct is laid out.
-std::vector<kernel::Results> true_results(Bench& bench, const Target& target,
+std::vector<kernel::Results> true_results(Bench& bench, const HuntTarget& target,
                                           const Kernels& kernels);
 
 /// Runs what was built, where the target has a GPU, and judges each kernel.
-Attempts attempts_of(Bench& bench, const Target& target, const Kernels& kernels,
+Attempts attempts_of(Bench& bench, const HuntTarget& target, const Kernels& kernels,
                      const BuiltKernels& built);
 
-Attempts attempt_all(Bench& bench, const Target& target, const Kernels& kernels,
+Attempts attempt_all(Bench& bench, const HuntTarget& target, const Kernels& kernels,
                      const BuildSettings& settings);
 
 }  // namespace curepro

@@ -10,7 +10,7 @@ using kernel::Kernel;
 using kernel::Kernels;
 
 /// What a kernel is built with, and where it runs.
-struct Target {
+struct HuntTarget {
   Toolchain toolchain;
   std::string arch;
   std::optional<Gpu> gpu;  ///< none if kernels are only built
@@ -20,7 +20,7 @@ struct Target {
   bool builds_cpp() const { return !toolkit().is_lone_ptxas(); }
   bool can_build(const Kernel& kernel) const;
 };
-using Targets = std::vector<Target>;
+using HuntTargets = std::vector<HuntTarget>;
 
 /// A flag of nvcc's that often avoids a bug, and what it gives the two compilers.
 struct Remedy {
@@ -72,13 +72,13 @@ class Bench {
  public:
   virtual ~Bench() = default;
   /// They are all PTX, or all C++.
-  virtual BuiltKernels build(const Target& target, const Kernels& kernels,
+  virtual BuiltKernels build(const HuntTarget& target, const Kernels& kernels,
                              const BuildSettings& settings) = 0;
   /// For each of the module's entries, in their order. Throws GpuStopped.
-  virtual std::vector<Returned> run(const Target& target, const Module& module,
+  virtual std::vector<Returned> run(const HuntTarget& target, const Module& module,
                                     const Kernels& kernels) = 0;
   /// What the host compiler makes of them, under UBSan. Throws Error if that fails.
-  virtual std::vector<kernel::Results> run_on_host(const Target& target,
+  virtual std::vector<kernel::Results> run_on_host(const HuntTarget& target,
                                                    const Kernels& kernels) = 0;
   /// The CPU time that all its builds have taken so far.
   virtual double tool_seconds() const { return 0; }

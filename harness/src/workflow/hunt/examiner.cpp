@@ -177,11 +177,11 @@ class Examination {
   const Kernel& subject() const { return study_.specimen.kernel; }
   const Attempt& attempt() const { return study_.specimen.attempt; }
 
-  Attempt alone(const Kernel& one, const Target& target, const Remedy& remedy = {}) const {
+  Attempt alone(const Kernel& one, const HuntTarget& target, const Remedy& remedy = {}) const {
     return attempt_all(bench_, target, {one}, {remedy}).at(0);
   }
 
-  bool passes(const Kernel& one, const Target& target, const Remedy& remedy) const {
+  bool passes(const Kernel& one, const HuntTarget& target, const Remedy& remedy) const {
     return alone(one, target, remedy).passed();
   }
 
@@ -235,7 +235,7 @@ class Examination {
     const Remedy* remedy = first_where(
         remedies, [&](const Remedy& one) { return has(finding.workarounds, one.flag); });
     finding.targets.clear();
-    for (Target other : setting_.targets) {
+    for (HuntTarget other : setting_.targets) {
       if (!other.can_build(subject())) continue;
       if (!target_.gpu) other.gpu.reset();
       const bool is_own = other.label() == target_.label();
@@ -336,7 +336,7 @@ class Examination {
   Bench& bench_;
   const Examiner::Setting& setting_;
   const std::function<bool()>& is_overdue_;
-  Target target_;
+  HuntTarget target_;
   Study study_;
   bool is_right_elsewhere_ = false;
 };

@@ -7,7 +7,7 @@ namespace curepro {
 
 /// A generated kernel that has failed once, among others.
 struct Suspect {
-  const Target* target = nullptr;
+  const HuntTarget* target = nullptr;
   uint64_t seed = 0;
   uint64_t number = 0;
   std::string replay;
@@ -24,7 +24,7 @@ constexpr std::string_view not_shrunk = "the hunt ended before it was shrunk";
 class Examiner {
  public:
   struct Setting {
-    Targets targets;
+    HuntTargets targets;
     KnownCauses known;
     Subjects suite;  ///< whose detectors name known crashes
     double timeout = 0;

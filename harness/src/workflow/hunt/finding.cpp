@@ -140,20 +140,20 @@ std::string look_up(HuntFinding& finding, const KnownCauses& suite, const std::s
   return family;
 }
 
-Setup setup_of(const Target& target) {
+Setup setup_of(const HuntTarget& target) {
   return {.toolchain = target.toolkit().name,
           .version = target.toolkit().version,
           .host = target.toolchain.host.name(),
           .arch = target.arch};
 }
 
-KnownCauses known_causes(const Subjects& suite, const Targets& targets) {
+KnownCauses known_causes(const Subjects& suite, const HuntTargets& targets) {
   KnownCauses known;
   for (const Subject& row : suite) {
     const Case& owner = *row.owner;
     KnownCause& entry = known.emplace_back(KnownCause{row.name(), owner.family, owner.blame});
     if (row.variant->role != Role::sibling) entry.causes = owner.hunt_causes;
-    for (const Target& target : targets) {
+    for (const HuntTarget& target : targets) {
       if (!expected(row, setup_of(target)).possible.empty())
         entry.targets.push_back(target.label());
     }

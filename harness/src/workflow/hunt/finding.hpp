@@ -91,8 +91,8 @@ using KnownCauses = std::vector<KnownCause>;
 std::string look_up(HuntFinding& finding, const KnownCauses& suite,
                     const std::string& detected = "");
 
-KnownCauses known_causes(const Subjects& suite, const Targets& targets);
+KnownCauses known_causes(const Subjects& suite, const HuntTargets& targets);
 /// As far as a kernel's build has one.
-Setup setup_of(const Target& target);
+Setup setup_of(const HuntTarget& target);
 
 }  // namespace curepro

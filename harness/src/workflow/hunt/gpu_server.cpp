@@ -64,13 +64,13 @@ class GpuServer {
     std::vector<uint64_t> values{memory_ + offset};
     if (has_object) values.push_back(object_);
     values.insert(values.end(), parameters.begin(), parameters.end());
-    std::vector<void*> pointers;
-    pointers.reserve(values.size());
-    for (uint64_t& value : values) pointers.push_back(&value);
+    std::vector<void*> addresses;
+    addresses.reserve(values.size());
+    for (uint64_t& value : values) addresses.push_back(&value);
     void* const none = nullptr;
     // It may report the fault of an earlier kernel.
     if (const int status = api_.status("cuLaunchKernel", function, 1U, 1U, 1U, threads, 1U, 1U, 0U,
-                                       none, pointers.data(), none))
+                                       none, addresses.data(), none))
       fail({}, status);
   }
 

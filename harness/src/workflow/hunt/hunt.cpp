@@ -25,7 +25,7 @@ Strings HuntScope::arguments() const {
 
 namespace {
 
-Tally empty_tally(const Target& target) {
+Tally empty_tally(const HuntTarget& target) {
   return {target.toolkit().name, target.toolkit().version.nvcc.str(), target.arch,
           target.gpu ? target.gpu->name : ""};
 }
@@ -40,10 +40,10 @@ Hunter::Hunter(Bench& bench, HuntScope scope, const Examiner::Setting& setting)
 
       examiner_(bench, setting),
       report_{.seed = scope_.seed} {
-  for (const Target& target : setting.targets) report_.add(empty_tally(target));
+  for (const HuntTarget& target : setting.targets) report_.add(empty_tally(target));
 }
 
-BuiltKernels Hunter::build(const Target& target, Batch& batch) {
+BuiltKernels Hunter::build(const HuntTarget& target, Batch& batch) {
   Batch possible;
   Tally tally = empty_tally(target);
   for (size_t i = 0; i < batch.kernels.size(); ++i) {
@@ -68,7 +68,7 @@ BuiltKernels Hunter::build(const Target& target, Batch& batch) {
   return built;
 }
 
-void Hunter::judge(const Target& target, const Batch& batch, const BuiltKernels& built) {
+void Hunter::judge(const HuntTarget& target, const Batch& batch, const BuiltKernels& built) {
   Attempts attempts;
   try {
     attempts = attempts_of(bench_, target, batch.kernels, built);
@@ -223,7 +223,7 @@ HuntReport Hunter::keep_going(int threads, const std::function<bool()>& work) {
 HuntReport hunt(Bench& bench, const HuntScope& scope, const Examiner::Setting& setting, int threads,
                 const OnBuilt& on_built) {
   std::map<std::string, kernel::Generator> generators;
-  for (const Target& target : setting.targets) {
+  for (const HuntTarget& target : setting.targets) {
     if (!generators.contains(target.arch))
       generators.emplace(target.arch, scope.generator(target.arch));
   }
@@ -235,7 +235,7 @@ HuntReport hunt(Bench& bench, const HuntScope& scope, const Examiner::Setting& s
     for (const auto& [arch, generator] : generators) {
       Batch made{numbers};
       for (const uint64_t number : numbers) made.kernels.push_back(generator.make(number));
-      for (const Target& target : setting.targets) {
+      for (const HuntTarget& target : setting.targets) {
         if (target.arch != arch || numbers.empty()) continue;
         Batch batch = made;
         const BuiltKernels built = hunter.build(target, batch);

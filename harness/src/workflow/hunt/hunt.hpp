@@ -38,8 +38,8 @@ class Hunter {
   Hunter(Bench& bench, HuntScope scope, const Examiner::Setting& setting);
 
   /// Builds those that the target can, which `batch` is cut down to.
-  BuiltKernels build(const Target& target, Batch& batch);
-  void judge(const Target& target, const Batch& batch, const BuiltKernels& built);
+  BuiltKernels build(const HuntTarget& target, Batch& batch);
+  void judge(const HuntTarget& target, const Batch& batch, const BuiltKernels& built);
   /// Calls `work` on `threads` threads until it returns false. A failure or an interrupt ends
   /// that early, and goes into the report.
   HuntReport keep_going(int threads, const std::function<bool()>& work);
@@ -67,7 +67,7 @@ class Hunter {
 };
 
 /// Sees each batch once it is built. If it returns false, the hunt ends.
-using OnBuilt = std::function<bool(const Target&, const Batch&, const BuiltKernels&)>;
+using OnBuilt = std::function<bool(const HuntTarget&, const Batch&, const BuiltKernels&)>;
 
 /// Every target of one architecture gets the same kernels.
 HuntReport hunt(Bench& bench, const HuntScope& scope, const Examiner::Setting& setting, int threads,

@@ -25,7 +25,7 @@ std::string digest_of(const Kernels& kernels) {
 
 class HuntPacker {
  public:
-  bool add(const Target& target, const Batch& batch, const BuiltKernels& built) {
+  bool add(const HuntTarget& target, const Batch& batch, const BuiltKernels& built) {
     if (built.modules.empty()) return true;
     Json stored{{"toolchain", target.toolkit().name},
                 {"numbers", batch.numbers},
@@ -51,7 +51,7 @@ class HuntPacker {
                   {"arch", setting.targets.at(0).arch},
                   {"known", setting.known},
                   {"batches", batches_}};
-    for (const Target& target : setting.targets) {
+    for (const HuntTarget& target : setting.targets) {
       manifest["toolchains"].push_back(target.toolkit().name);
       entries_.emplace_back(target.toolkit().name + "/ptxas",
                             read_file(target.toolkit().parts.at("ptxas")));
@@ -87,7 +87,7 @@ HuntReport write_hunt_pack(Context& context, Bench& bench, const HuntScope& scop
   HuntPacker packer;
   HuntReport report =
       hunt(bench, scope, setting, context.options.threads(),
-           [&](const Target& target, const Batch& batch, const BuiltKernels& built) {
+           [&](const HuntTarget& target, const Batch& batch, const BuiltKernels& built) {
              return packer.add(target, batch, built);
            });
   if (report.interrupt != 0 || !report.error.empty() || packer.is_empty()) return report;
@@ -117,7 +117,7 @@ HuntReport run_hunt_pack(Context& context, Bench& bench, const fs::path& file, d
   const std::string arch = manifest.at("arch");
   const Scratch scratch;
   HuntReport before;
-  const Targets targets = hunt_targets(
+  const HuntTargets targets = hunt_targets(
       context, bench, packed_compilers(entries, manifest.at("toolchains"), scratch.path()), {arch},
       HuntPlace::on_gpu, before);
   const kernel::Generator generator = scope.generator(arch);
@@ -132,8 +132,9 @@ HuntReport run_hunt_pack(Context& context, Bench& bench, const fs::path& file, d
     const size_t index = next++;
     if (index >= batches.size()) return false;
     const Json& stored = batches[index];
-    const Target* target = first_where(
-        targets, [&](const Target& one) { return one.toolkit().name == stored.at("toolchain"); });
+    const HuntTarget* target = first_where(targets, [&](const HuntTarget& one) {
+      return one.toolkit().name == stored.at("toolchain");
+    });
     if (target == nullptr) return true;
     Batch batch{stored.at("numbers")};
     for (const uint64_t number : batch.numbers) batch.kernels.push_back(generator.make(number));

@@ -7,7 +7,7 @@ namespace curepro {
 namespace {
 
 /// Why the target cannot be used; empty if it can. Chooses its host compiler.
-std::string equip_target(Context& context, Bench& bench, Target& target) {
+std::string equip_target(Context& context, Bench& bench, HuntTarget& target) {
   const Toolkit& toolkit = target.toolkit();
   if (!toolkit.damage.empty()) return "it is damaged: " + toolkit.damage;
   if (!has(toolkit.archs, target.arch)) return "it does not build for " + target.arch;
@@ -32,8 +32,8 @@ std::string equip_target(Context& context, Bench& bench, Target& target) {
 
 }  // namespace
 
-Targets hunt_targets(Context& context, Bench& bench, const Toolkits& toolkits, const Strings& archs,
-                     HuntPlace place, HuntReport& report) {
+HuntTargets hunt_targets(Context& context, Bench& bench, const Toolkits& toolkits,
+                         const Strings& archs, HuntPlace place, HuntReport& report) {
   std::vector<Gpu> gpus;
   if (place == HuntPlace::on_gpu || has(archs, arch_of_gpu))
     gpus = gpu_models(context.machine->driver().gpus);
@@ -48,7 +48,7 @@ Targets hunt_targets(Context& context, Bench& bench, const Toolkits& toolkits, c
     throw Error("--arch gpu: there is no GPU: {}", context.machine->driver().problem);
   // The newest that every release from 11.8 on builds for, and so the one with the most operations.
   if (wanted.empty()) wanted = {"sm_90"};
-  Targets targets;
+  HuntTargets targets;
   for (const std::string& arch : wanted) {
     const Gpu* gpu = first_where(
         gpus, [&](const Gpu& one) { return arch_fit(arch, one.arch) == ArchFit::machine_code; });
@@ -60,7 +60,7 @@ Targets hunt_targets(Context& context, Bench& bench, const Toolkits& toolkits, c
       continue;
     }
     for (const ToolkitPtr& toolkit : toolkits) {
-      Target target{{toolkit}, arch};
+      HuntTarget target{{toolkit}, arch};
       if (place == HuntPlace::on_gpu) target.gpu = *gpu;
       const std::string problem = equip_target(context, bench, target);
       if (problem.empty()) targets.push_back(std::move(target));

@@ -9,7 +9,7 @@ enum class HuntPlace { on_gpu, builds_only };
 
 /// Each toolkit for each architecture. With none named, that of each model of GPU here, or else
 /// sm_90. What cannot be tried becomes a gap in `report`.
-Targets hunt_targets(Context& context, Bench& bench, const Toolkits& toolkits, const Strings& archs,
-                     HuntPlace place, HuntReport& report);
+HuntTargets hunt_targets(Context& context, Bench& bench, const Toolkits& toolkits,
+                         const Strings& archs, HuntPlace place, HuntReport& report);
 
 }  // namespace curepro

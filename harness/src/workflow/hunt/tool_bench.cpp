@@ -44,8 +44,8 @@ class RecentPtx {
 /// failure has its kernel.
 class KernelBuild {
  public:
-  KernelBuild(StepRunner& runner, RecentPtx& recent, const Target& target, const Kernels& kernels,
-              BuildSettings settings)
+  KernelBuild(StepRunner& runner, RecentPtx& recent, const HuntTarget& target,
+              const Kernels& kernels, BuildSettings settings)
       : runner_(runner),
         recent_(recent),
         target_(target),
@@ -159,7 +159,7 @@ class KernelBuild {
 
   StepRunner& runner_;
   RecentPtx& recent_;
-  const Target& target_;
+  const HuntTarget& target_;
   const Kernels& kernels_;
   BuildSettings settings_;
   BuiltKernels built_;
@@ -176,7 +176,7 @@ class ToolBench : public Bench {
  public:
   ToolBench(Context& context, double timeout) : context_(context), timeout_(timeout) {}
 
-  BuiltKernels build(const Target& target, const Kernels& kernels,
+  BuiltKernels build(const HuntTarget& target, const Kernels& kernels,
                      const BuildSettings& settings) override {
     BuiltKernels built = KernelBuild(*context_.runner, recent_, target, kernels, settings).all();
     tool_seconds_ += built.cicc_seconds + built.ptxas_seconds;
@@ -185,7 +185,7 @@ class ToolBench : public Bench {
 
   double tool_seconds() const override { return tool_seconds_; }
 
-  std::vector<Returned> run(const Target& target, const Module& module,
+  std::vector<Returned> run(const HuntTarget& target, const Module& module,
                             const Kernels& kernels) override {
     std::vector<Launch> launches;
     for (const auto& [place, entry] : module.entries) {
@@ -196,7 +196,8 @@ class ToolBench : public Bench {
     return process_for(target.gpu.value_or(Gpu{})).run(module.cubin, std::move(launches));
   }
 
-  std::vector<kernel::Results> run_on_host(const Target& target, const Kernels& kernels) override {
+  std::vector<kernel::Results> run_on_host(const HuntTarget& target,
+                                           const Kernels& kernels) override {
     Files files{{"host.cpp", {kernel::host_program(kernels)}}};
     for (const Kernel& one : kernels) files["rows"].content += kernel::rows_of(one);
     // A trap needs no run-time library, which a host compiler from conda may lack. Kernels that
@@ -245,7 +246,7 @@ class ToolBench : public Bench {
 
 }  // namespace
 
-bool Target::can_build(const Kernel& kernel) const {
+bool HuntTarget::can_build(const Kernel& kernel) const {
   const Version& cuda = toolkit().version.nvcc;
   return (builds_cpp() || kernel.language == kernel::Language::ptx) &&
          kernel.least_cuda() <= 100 * cuda.major + 10 * cuda.minor;

@@ -51,8 +51,6 @@ struct OneFamily : testing::Test, FakeCommand {
   const std::string field = R"("relatives":[{"basis":"predicted","case":"stays"}])";
 };
 
-}  // namespace
-
 TEST_F(OneFamily, TheKeyIsCheckedAndIsInNoHash) {
   const Subject plain = buggy_row();
   const Subject kin = buggy_row("12.1", "family = 'folding'");
@@ -150,4 +148,5 @@ TEST_F(OneFamily, ACaseIsDescribedWithThoseThatOutlastIt) {
   EXPECT_TRUE(mentions_text(catalogue_json(Overview({}, known), {gone}, families), field));
 }
 
+}  // namespace
 }  // namespace curepro

@@ -44,7 +44,7 @@ class StandInBench : public Bench {
     interrupt
   };
 
-  BuiltKernels build(const Target& target, const Kernels& kernels,
+  BuiltKernels build(const HuntTarget& target, const Kernels& kernels,
                      const BuildSettings& settings) override {
     if (fault == Fault::interrupt && has_tried_debug && kernels.size() > 50)
       throw Interrupted{SIGINT};
@@ -69,7 +69,7 @@ class StandInBench : public Bench {
     return built;
   }
 
-  std::vector<Returned> run(const Target& /*target*/, const Module& module,
+  std::vector<Returned> run(const HuntTarget& /*target*/, const Module& module,
                             const Kernels& kernels) override {
     ++runs;
     if (fault == Fault::never_returns) throw GpuStopped("a kernel did not return");
@@ -84,7 +84,7 @@ class StandInBench : public Bench {
     return returned;
   }
 
-  std::vector<kernel::Results> run_on_host(const Target& /*target*/,
+  std::vector<kernel::Results> run_on_host(const HuntTarget& /*target*/,
                                            const Kernels& kernels) override {
     if (host_traps) throw Error("the kernel's host build dies of SIGILL");
     return {kernel::evaluate(kernels.at(0)).value_or(kernel::Results{})};
@@ -256,7 +256,7 @@ TEST(HostBuilds, AgreeWithTheTable) {
   ASSERT_GT(kernels.size(), 380);
 
   Context context({}, {}, std::make_shared<FakeMachine>(), make_process_runner());
-  const Target host{{FakeMachine::toolkit("12.9.86"), {.path = "g++"}}};
+  const HuntTarget host{{FakeMachine::toolkit("12.9.86"), {.path = "g++"}}};
   const std::vector<kernel::Results> got = make_tool_bench(context, 30)->run_on_host(host, kernels);
   for (size_t i = 0; i < kernels.size(); ++i)
     EXPECT_TRUE(kernel::mismatches(kernels[i], got.at(i),
