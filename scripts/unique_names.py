@@ -21,6 +21,7 @@ def clashes(folder: Path) -> list[str]:
         for part in [text] if file.suffix == ".hpp" else UNNAMED.findall(text):
             for name in FUNCTION.findall(part):
                 places[name].add(file)
+    places.pop("main", None)  # in the text of a program that curepro writes
     return [
         f"{name} is in {' and '.join(sorted(map(str, files)))}: rename one"
         for name, files in places.items()

@@ -22,7 +22,7 @@ bool is_filler(const Statement& statement) {
 }
 
 /// The stem, but one word for those that a compiler treats alike.
-std::string kind_of(const Operation& op) {
+std::string operation_kind(const Operation& op) {
   static const std::map<std::string, std::string> alike{{"shl", "shift"},
                                                         {"shr", "shift"},
                                                         {"mul.wide", "mul"},
@@ -59,7 +59,7 @@ std::string neighbour_kind(const Kernel& kernel, size_t place, bool before) {
     if (is_linked && !is_filler(other) && (rarest == nullptr || rarest->rank() < other.op->rank()))
       rarest = other.op;
   }
-  return rarest != nullptr ? kind_of(*rarest) : "";
+  return rarest != nullptr ? operation_kind(*rarest) : "";
 }
 
 class Diagnoser {
@@ -185,7 +185,7 @@ class Diagnoser {
     tried_.push_back(*values);
     if (!explains(*values)) return;
     constexpr std::array verbs{"unsaturated", "", "confused", "lost", "folded", "off"};
-    const std::string core = kind_of(op()) + " " + verbs.at(static_cast<size_t>(mistake));
+    const std::string core = operation_kind(op()) + " " + verbs.at(static_cast<size_t>(mistake));
     const std::string from = neighbour_kind(kernel_, place_, true);
     const std::string into = neighbour_kind(kernel_, place_, false);
     // A common operation goes wrong in many ways, and only its neighbours tell those apart.
@@ -266,14 +266,14 @@ std::vector<Diagnosis> diagnoses_of(const Kernel& kernel, const Results& got) {
   return Diagnoser(kernel, got).all();
 }
 
-std::string outline_of(const Kernel& kernel) {
+std::string kinds_in(const Kernel& kernel) {
   if (!kernel.records.empty()) return "layout with " + traits_of(kernel.records);
   std::map<std::pair<bool, size_t>, std::string> by_rarity;
   bool branches = false;
   for (const Statement& statement : kernel.statements) {
     branches = branches || statement.action == Action::open_if;
     if (statement.action == Action::assign)
-      by_rarity[{!is_filler(statement), statement.op->rank()}] = kind_of(*statement.op);
+      by_rarity[{!is_filler(statement), statement.op->rank()}] = operation_kind(*statement.op);
     if (statement.array >= 0)
       by_rarity[{true, SIZE_MAX}] = kernel.arrays[statement.array].is_shared ? "shared" : "local";
   }

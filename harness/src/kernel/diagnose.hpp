@@ -19,6 +19,6 @@ struct Diagnosis {
 std::vector<Diagnosis> diagnoses_of(const Kernel& kernel, const Results& got);
 
 /// The kinds of operation that stand out in a shrunk kernel, such as "min-max with neg".
-std::string outline_of(const Kernel& kernel);
+std::string kinds_in(const Kernel& kernel);
 
 }  // namespace curepro::kernel

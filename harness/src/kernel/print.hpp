@@ -29,7 +29,7 @@ std::string host_program(const Kernels& kernels);
 
 /// "a" for an input, "v1" for any other.
 Strings variable_names(const Kernel& kernel);
-std::string output_name(const Kernel& kernel, size_t index);
+std::string result_name(const Kernel& kernel, size_t index);
 std::string array_name(int index);
 
 /// A spelling, with each $ and the character after it replaced.

@@ -72,7 +72,7 @@ class CppPrinter {
       if (input.source != Source::parameter) line(declaration(input.variable) + ";");
     }
     for (size_t i = 0; i < kernel_.outputs.size(); ++i)
-      line(fmt::format("{} {};", cpp_name(kernel_.outputs[i]), output_name(kernel_, i)));
+      line(fmt::format("{} {};", cpp_name(kernel_.outputs[i]), result_name(kernel_, i)));
     text_ += "};\n\n";
   }
 
@@ -94,7 +94,7 @@ class CppPrinter {
     line("Row& row = rows[threadIdx.x];");
     if (!kernel_.records.empty()) {
       for (size_t i = 0; const std::string& reading : readings_of(kernel_.records))
-        line(fmt::format("row.{} = {};", output_name(kernel_, i++), reading));
+        line(fmt::format("row.{} = {};", result_name(kernel_, i++), reading));
     }
     for (const Input& input : kernel_.inputs) {
       constexpr std::array forms{"row.{1}", "", "rows[0].{1}", "__ldg(&row.{1})",
@@ -179,7 +179,7 @@ class CppPrinter {
         if (statement.in_asm || statement.op->cpp.empty()) return print_asm(statement);
         return line(fmt::format("{} = {};", assigned(statement.target), expression(statement)));
       case Action::store:
-        return line(fmt::format("row.{} = {};", output_name(kernel_, statement.target),
+        return line(fmt::format("row.{} = {};", result_name(kernel_, statement.target),
                                 operand(statement, 0)));
       case Action::put:
         return print_put(statement);
@@ -239,7 +239,7 @@ Strings variable_names(const Kernel& kernel) {
   return names;
 }
 
-std::string output_name(const Kernel& kernel, size_t index) {
+std::string result_name(const Kernel& kernel, size_t index) {
   return kernel.outputs.size() == 1 ? "result" : fmt::format("result{}", index + 1);
 }
 

@@ -39,8 +39,8 @@ Specimen wrong_part(const Specimen& whole) {
   return {kernel::slice_for(whole.kernel, output), {.got = {whole.attempt.got[output]}}};
 }
 
-Causes causes_of(const Specimen& specimen) {
-  Causes causes{.outline = kernel::outline_of(specimen.kernel)};
+Causes causes_shown_by(const Specimen& specimen) {
+  Causes causes{.outline = kernel::kinds_in(specimen.kernel)};
   if (specimen.attempt.fate > Fate::wrong_result)
     causes.outline += fmt::format(" ({})", specimen.attempt.fate == Fate::hang
                                                ? "no end"
@@ -137,7 +137,7 @@ class Examination {
     if (auto varied = attempt().got.empty() ? std::nullopt : with_varied_loads(results[0]))
       results.insert(results.begin(), std::move(*varied));
     if (!adopt_first(results)) return false;
-    study_.finding.causes = causes_of(study_.specimen);
+    study_.finding.causes = causes_shown_by(study_.specimen);
     return true;
   }
 
@@ -352,7 +352,7 @@ bool Examiner::settles(Suspect& suspect) {
   if (suspect.hits == 0) return false;
   if (suspect.causes.outline.empty()) {
     const Specimen part = wrong_part(suspect.specimen);
-    suspect.causes = causes_of(part);
+    suspect.causes = causes_shown_by(part);
     suspect.size = part.kernel.statements.size();
   }
   const auto finding =

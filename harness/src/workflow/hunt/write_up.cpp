@@ -80,7 +80,7 @@ std::string verdict_code(const Kernel& one, const Attempt& attempt) {
   return fmt::format(
       "  const {0} got = rows[{1}].{2}, want = {3};\n  if ({4}) return 0;\n"
       "  std::printf(\"WRONG: got {5}, want {5}\\n\", {6}got, {6}want);\n  return 1;\n",
-      cpp_name(type), thread, output_name(one, output),
+      cpp_name(type), thread, result_name(one, output),
       one.records.empty() ? cpp_literal(want, type) : kernel::readings_of(one.records).at(output),
       is_right, format, widened);
 }
@@ -122,7 +122,7 @@ std::string source_text(const Study& study, const Kernel& one, const Attempt& at
   return kernel::cpp_includes({one}) + cpp_text(one, case_entry);
 }
 
-std::string symptom_text(const Kernel& one, const Attempt& attempt) {
+std::string symptom_sentence(const Kernel& one, const Attempt& attempt) {
   if (attempt.fate != Fate::wrong_result)
     return fmt::format("The build fails: {}.", signature_of(attempt.step).text);
   if (!attempt.fault.empty()) return fmt::format("The kernel ends with {}.", attempt.fault);
@@ -134,7 +134,7 @@ std::string symptom_text(const Kernel& one, const Attempt& attempt) {
                      cpp_literal(input.value(thread), one.variables[input.variable]));
   return fmt::format("{}{} is {}, and should be {}{}.",
                      inputs.empty() ? "The value of " : "With " + join(inputs, ", ") + ", ",
-                     output_name(one, output),
+                     result_name(one, output),
                      cpp_literal(attempt.got[output][thread], one.outputs[output]),
                      cpp_literal(attempt.want[output][thread], one.outputs[output]),
                      one.threads > 1 ? fmt::format(", in thread {}", thread) : "");
@@ -215,14 +215,14 @@ void write_up(Study& study) {
   static const Pattern function_body(R"((?s)__global__[^\n]*\n(.*\n)\})");
   HuntFinding& finding = study.finding;
   const Attempt& attempt = study.specimen.attempt;
-  finding.symptom = symptom_text(study.source, attempt);
+  finding.symptom = symptom_sentence(study.source, attempt);
   finding.code = indent(kernel::records_text(study.source.records), "  ") +
                  function_body.capture(cpp_text(study.source, case_entry));
   const std::string words =
       finding.kind == Fate::wrong_result
           ? "gpu " + finding.causes.principal()
           : fmt::format("{} {} {}", name_of(finding.tool), name_of(finding.kind),
-                        kernel::outline_of(study.source));
+                        kernel::kinds_in(study.source));
   finding.name = join(split(not_in_a_name.replace(words, " "), " "), "-");
   finding.files = {{"case.toml", case_toml(study)},
                    {"README.md", case_readme(study)},
