@@ -71,6 +71,10 @@ def test_every_option_exit_status_and_json_field(user, file):
     (user.folder / "compile_commands.json").write_text(json.dumps([entry]))
     for call in released["calls"]:
         printed = user.curepro(*call["command"].split(), status=call["status"]).stdout
-        first = json.loads(printed.splitlines()[0]) if call["fields"] else {}
+        lines = [json.loads(line) for line in printed.splitlines()] if call["fields"] else [{}]
+        if call["command"].startswith("run ") and call["fields"]:
+            # Cells are printed as they finish, and the stored fields are this one's.
+            lines = [line for line in lines if line["nvcc"] == "12.2.140"]
+        first = lines[0]
         kinds = {name: type(first[name]).__name__ for name in call["fields"]}
         assert kinds == call["fields"], call["command"]
