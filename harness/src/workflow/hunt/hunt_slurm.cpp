@@ -1,9 +1,7 @@
-#include <numeric>
 #include <thread>
 
 #include "util/hash.hpp"
 #include "util/json.hpp"
-#include "util/shell.hpp"
 #include "workflow/hunt/elsewhere.hpp"
 #include "workflow/remote/job_arrays.hpp"
 
@@ -30,55 +28,34 @@ HuntReport hunt_on_slurm(const Notify& notify, const Strings& arguments,
   const Strings for_sbatch =
       needs_gpu ? with_gpu_request(in_partition(options.gpu_partition, options.gpu_options))
                 : in_partition(options.build_partition, options.build_options);
-  const JobArrays jobs(
-      "curepro-" +
-          Hasher().fields(arguments).field(std::to_string(options.tasks)).finish().substr(0, 12),
-      {for_sbatch}, notify);
-  std::vector<size_t> tasks(
-      std::min(static_cast<size_t>(options.tasks), jobs.slurm().array_limit()));
-  std::iota(tasks.begin(), tasks.end(), 0);
-  const auto file_of = [&](size_t task) {
-    return jobs.folder() / fmt::format("{}.json", task + 1);
-  };
-  const auto is_done = [&](size_t task) { return is_file(file_of(task)); };
-  const auto submit = [&] {
-    for (const size_t task : tasks) remove_tree(file_of(task));
-    const fs::path script = jobs.write_script(
-        "hunt",
-        fmt::format("{} {} --shard \"$task/{}\" --outcomes \"$folder/$task.json\"\n",
-                    shell_quote(own_executable().native()), shell_join(arguments), tasks.size()));
-    const auto job = jobs.slurm().submit_array(script, tasks, for_sbatch);
-    notify.note(fmt::format("job {}: {}; logs are in {}", job.id, plural(tasks.size(), "task"),
-                            jobs.folder().string()));
-  };
+  const std::string hash = Hasher().fields(arguments).field(std::to_string(options.tasks)).finish();
+  const ShardTasks tasks("curepro-" + hash.substr(0, 12), for_sbatch, options.tasks, notify);
   HuntReport report;
   const Stopwatch clock;
   try {
-    jobs.run(submit, [&] {
-      return fmt::format("{}/{}", std::ranges::count_if(tasks, is_done), tasks.size());
-    });
+    tasks.run(arguments);
   } catch (const Interrupted& interrupted) {
     report.interrupt = interrupted.signal;
     // The cancelled tasks write what they have found.
-    for (int waits = 0; waits < 30 && !all_of(tasks, is_done); ++waits)
+    for (int waits = 0; waits < 30 && tasks.count_done() < tasks.count(); ++waits)
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
   report.seconds = clock.seconds();
   bool is_whole = true;
-  for (const size_t task : tasks) {
+  for (size_t task = 0; task < tasks.count(); ++task) {
     std::string problem = "was cancelled, lost or failed";
-    if (is_done(task)) {
-      const auto part = parse_json(read_file(file_of(task))).get<HuntReport>();
+    if (tasks.is_done(task)) {
+      const auto part = parse_json(read_file(tasks.file_of(task))).get<HuntReport>();
       report.add(part);
       problem = part.interrupt != 0 ? "was ended early"
                                     : (part.error.empty() ? "" : "failed: " + part.error);
     }
     if (!problem.empty())
       report.add_gap("", fmt::format("Slurm task {} {}; its log is in {}", task + 1, problem,
-                                     jobs.folder().string()));
+                                     tasks.folder().string()));
     is_whole = is_whole && problem.empty();
   }
-  if (is_whole) remove_tree(jobs.folder());
+  if (is_whole) remove_tree(tasks.folder());
   return report;
 }
 

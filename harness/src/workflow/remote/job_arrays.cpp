@@ -1,5 +1,7 @@
 #include "workflow/remote/job_arrays.hpp"
 
+#include <numeric>
+
 #include "toolchain/home.hpp"
 #include "util/interrupt.hpp"
 #include "util/os/environment.hpp"
@@ -64,6 +66,39 @@ void JobArrays::wait(const std::function<std::string()>& count) const {
     interruptible_sleep(
         std::chrono::milliseconds(std::clamp(static_cast<int>(clock.seconds() * 20), 500, 30'000)));
   }
+}
+
+ShardTasks::ShardTasks(const std::string& name, Strings sbatch_options, size_t most, Notify notify)
+    : sbatch_options_(std::move(sbatch_options)),
+      notify_(std::move(notify)),
+      jobs_(name, {sbatch_options_}, notify_),
+      count_(std::min(most, jobs_.slurm().array_limit())) {}
+
+fs::path ShardTasks::file_of(size_t task) const {
+  return folder() / fmt::format("{}.json", task + 1);
+}
+
+size_t ShardTasks::count_done() const {
+  size_t done = 0;
+  for (size_t task = 0; task < count_; ++task) done += is_done(task) ? 1 : 0;
+  return done;
+}
+
+void ShardTasks::run(const Strings& arguments) const {
+  const auto submit = [&] {
+    std::vector<size_t> tasks(count_);
+    std::iota(tasks.begin(), tasks.end(), 0);
+    // The inputs may have changed since an earlier start, which only the cache can tell.
+    for (const size_t task : tasks) remove_tree(file_of(task));
+    const fs::path script = jobs_.write_script(
+        arguments.at(0).c_str(),
+        fmt::format("{} {} --shard \"$task/{}\" --outcomes \"$folder/$task.json\"\n",
+                    shell_quote(own_executable().native()), shell_join(arguments), count_));
+    const auto job = jobs_.slurm().submit_array(script, tasks, sbatch_options_);
+    notify_.note(fmt::format("job {}: {}; logs are in {}", job.id, plural(count_, "task"),
+                             folder().string()));
+  };
+  jobs_.run(submit, [&] { return fmt::format("{}/{}", count_done(), count_); });
 }
 
 Strings in_partition(const std::string& partition, Strings options) {

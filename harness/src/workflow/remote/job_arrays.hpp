@@ -33,6 +33,29 @@ class JobArrays {
   Lock lock_;
 };
 
+/// One array, in which each task does one shard of a command of curepro's and writes its outcomes.
+class ShardTasks {
+ public:
+  /// There are `most` tasks, or as many as the site allows.
+  ShardTasks(const std::string& name, Strings sbatch_options, size_t most, Notify notify);
+
+  size_t count() const { return count_; }
+  const fs::path& folder() const { return jobs_.folder(); }
+  /// Tasks count from 0 here.
+  fs::path file_of(size_t task) const;
+  bool is_done(size_t task) const { return is_file(file_of(task)); }
+  size_t count_done() const;
+
+  /// `arguments` start with the command. It waits as JobArrays::run does.
+  void run(const Strings& arguments) const;
+
+ private:
+  Strings sbatch_options_;
+  Notify notify_;
+  JobArrays jobs_;
+  size_t count_;
+};
+
 /// Options for sbatch, with the partition if one is named.
 Strings in_partition(const std::string& partition, Strings options);
 
