@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
           add_show_command(program);
           add_toolchains_command(program);
           add_hunt_command(program);
+          add_crosscheck_command(program);
           add_bisect_command(program);
           add_upgrade_command(program);
           add_audit_command(program);

@@ -14,6 +14,7 @@ void add_upgrade_command(Command& program);
 void add_audit_command(Command& program);
 void add_guards_command(Command& program);
 void add_hunt_command(Command& program);
+void add_crosscheck_command(Command& program);
 void add_try_command(Command& program);
 void add_new_command(Command& program);
 void add_check_command(Command& program);
