@@ -26,14 +26,20 @@ struct NewArguments {
 };
 
 NewCase requested_case(const NewArguments& given, Context& context) {
-  NewCase request{
-      .folder = OutputFolder(real_path(given.folder)),
-      .command = given.sources.command(LoneSource::compile, context,
-                                       given.host.empty() ? Strings{} : Strings{given.host}),
-      .defines = given.defines,
-      .gpu = given.sources.gpu,
-      .timeout = given.sources.timeout_seconds(),
-      .pins_host = !given.host.empty()};
+  const Strings hosts = given.host.empty() ? Strings{} : Strings{given.host};
+  std::optional<NvrtcCall> nvrtc;
+  if (given.sources.nvrtc) {
+    refuse_with_nvrtc({{"--metric", !given.metric.empty()}, {"--good", !given.good.empty()}});
+    nvrtc = given.sources.nvrtc_call(hosts);
+  }
+  NewCase request{.folder = OutputFolder(real_path(given.folder)),
+                  .command = nvrtc ? nvrtc->command
+                                   : given.sources.command(LoneSource::compile, context, hosts),
+                  .nvrtc = nvrtc,
+                  .defines = given.defines,
+                  .gpu = given.sources.gpu,
+                  .timeout = given.sources.timeout_seconds(),
+                  .pins_host = !given.host.empty()};
   if (!given.warning.empty()) request.warning = Pattern(given.warning);
   if (!given.kernel.empty()) request.kernel = Pattern(given.kernel);
   if (!given.metric.empty()) request.metric = parse_name<Metric>(given.metric);

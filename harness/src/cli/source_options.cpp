@@ -122,11 +122,14 @@ std::string host_here(Context& context, NvccCommand& command) {
 
 void SourceOptions::add_to(Command& command) {
   command.operands("FILE", files, "Sources, in link order; they may also be among the flags");
-  command.trailing(flags, "nvcc's flags, or a whole line from a build log");
+  command.trailing(flags, "nvcc's flags, a whole line from a build log, or NVRTC's options");
   command.option("-p,--compile-commands", "FILE", compile_commands,
                  "Take the file's flags from this compile_commands.json");
   command.option("--lines", "FILE", lines,
                  "Several lines that make one build, such as compiles, ar and a link");
+  command.flag("--nvrtc", nvrtc, "The sources are bare kernels, as CuPy has them, for NVRTC");
+  command.option("--instantiate", "NAME", instantiations,
+                 "With --nvrtc: a kernel template to compile, such as 'scale<float>'", false);
   command.flag("--twice", twice, "Build twice; outputs that differ are a failure");
   command.flag("--run", run, "Also link and run the program");
   command.flag("--gpu", gpu, "The same, on a GPU");
@@ -139,6 +142,7 @@ std::optional<double> SourceOptions::timeout_seconds() const {
 }
 
 NvccCommand SourceOptions::command(LoneSource lone, Context& context, const Strings& hosts) const {
+  if (!instantiations.empty()) throw Error("--instantiate needs --nvrtc");
   if (!lines.empty() && !compile_commands.empty())
     throw Error("name either --lines or --compile-commands");
   NvccCommand result = !lines.empty()             ? command_from_lines(*this)
@@ -153,6 +157,26 @@ NvccCommand SourceOptions::command(LoneSource lone, Context& context, const Stri
     result.host = hosts.empty() ? host_here(context, result) : hosts[0];
   for (const std::string& note : result.notes) say("note: " + note);
   return result;
+}
+
+NvrtcCall SourceOptions::nvrtc_call(const Strings& hosts) const {
+  refuse_with_nvrtc({{"--compile-commands", !compile_commands.empty()},
+                     {"--lines", !lines.empty()},
+                     {"--twice", twice},
+                     {"--run", run},
+                     {"--gpu", gpu}});
+  NvrtcCall call = parse_nvrtc_call(files, flags, instantiations, fs::current_path());
+  if (!hosts.empty()) call.command.host = hosts[0];
+  for (const std::string& note : call.command.notes) say("note: " + note);
+  return call;
+}
+
+void refuse_with_nvrtc(std::initializer_list<std::pair<const char*, bool>> given) {
+  for (const auto& [name, is_given] : given) {
+    if (is_given)
+      throw Error("{} does not go with --nvrtc, which only compiles, with the options after `--`",
+                  name);
+  }
 }
 
 }  // namespace curepro

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/matrix_options.hpp"
-#include "compiler/nvcc_command.hpp"
+#include "workflow/author/nvrtc_call.hpp"
 
 namespace curepro {
 
@@ -15,6 +15,8 @@ struct SourceOptions {
   std::string compile_commands;
   std::string lines;
   std::string timeout;
+  Strings instantiations;
+  bool nvrtc = false;
   bool twice = false;
   bool run = false;
   bool gpu = false;
@@ -26,6 +28,11 @@ struct SourceOptions {
   /// come in a whole nvcc line, or as `lone` says. Says what is not built as given.
   /// Its host compiler is the first of `hosts`, or else the line's, as this machine names it.
   NvccCommand command(LoneSource lone, Context& context, const Strings& hosts) const;
+  /// In place of `command`, under --nvrtc. Says what is not compiled as given.
+  NvrtcCall nvrtc_call(const Strings& hosts) const;
 };
+
+/// Throws Error if an option that means nothing to NVRTC was given.
+void refuse_with_nvrtc(std::initializer_list<std::pair<const char*, bool>> given);
 
 }  // namespace curepro

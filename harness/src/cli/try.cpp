@@ -5,6 +5,7 @@
 #include "report/samples.hpp"
 #include "suite/in_place.hpp"
 #include "util/lists.hpp"
+#include "workflow/author/draft.hpp"
 
 namespace curepro {
 namespace {
@@ -15,7 +16,18 @@ struct TryArguments {
   bool resources = false;
 };
 
+std::vector<Sample> sample_with_nvrtc(const TryArguments& given, Context& context) {
+  refuse_with_nvrtc({{"--resources", given.resources},
+                     {"--flags", !given.matrix.flags.empty()},
+                     {"--kokkos", !given.matrix.kokkos.empty()}});
+  const Subject subject = nvrtc_case_in_place(given.sources.nvrtc_call(given.matrix.hosts),
+                                              given.sources.timeout_seconds());
+  const Axes axes = given.matrix.axes({subject}, given.matrix.toolkits(), context);
+  return try_cells(context, cells_here(context, axes), TryUpTo::run);
+}
+
 std::vector<Sample> sample_sources(const TryArguments& given, Context& context) {
+  if (given.sources.nvrtc) return sample_with_nvrtc(given, context);
   NvccCommand command = given.sources.command(LoneSource::link, context, given.matrix.hosts);
   const auto measure = [&] {
     const Subject subject = case_in_place(command.sources[0].filename(), command, given.sources.gpu,

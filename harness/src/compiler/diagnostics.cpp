@@ -39,9 +39,11 @@ std::string excerpt_of(const StepResult& step) {
 std::string missing_header(const StepResult& failed) {
   static const Pattern of_gcc(R"(fatal error: (.+): No such file or directory$)");
   static const Pattern of_clang(R"(fatal error: '(.+)' file not found$)");
-  return failed.phase == Phase::compile
-             ? of_gcc.capture(failed.output) + of_clang.capture(failed.output)
-             : "";
+  static const Pattern of_nvrtc(
+      R"re(catastrophic error: c(?:an|ould )not open source file "(.+?)")re");
+  if (failed.phase != Phase::compile) return "";
+  return of_gcc.capture(failed.output) + of_clang.capture(failed.output) +
+         of_nvrtc.capture(failed.output);
 }
 
 std::string without_warnings(const std::string& output) {
@@ -73,6 +75,7 @@ bool is_tool_failure(const StepResult& failed) {
 std::string invocation_mistake(const StepResult& failed) {
   static const Pattern mistake(
       R"(^(?:(?:nvcc|ptxas|nvlink|fatbinary) +fatal *: (?:Unknown option|Unsupported gpu arch|Value .* is not defined for option|argument expected|Unknown arch|Could not open|Don't know what to do|redefinition of|A single input file|'.*': expected).*)"
+      R"(|nvrtc: error: (?:unrecognized option|invalid value for).*)"
       R"(|nvcc +fatal *: .*(?:is not in|not supported|not allowed|requires).*)"
       R"(|.*(?:unrecognized command[ -]line option|error: unknown argument|unrecognized option '|: cannot find \S+|undefined reference to .main'|unsupported (?:GNU|clang) version).*))");
   if (failed.phase == Phase::run || failed.crashed()) return "";

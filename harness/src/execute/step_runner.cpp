@@ -184,6 +184,13 @@ StepResult run_in_workspace(const Trial& trial, const Step& step, const Files& i
   std::erase(library_path, "");
   variables["LD_LIBRARY_PATH"] = join(library_path, ":");
   variables["CUDA_VISIBLE_DEVICES"] = site.gpu ? site.gpu->uuid : "";
+  // NVRTC finds no header by itself. A pack has none to give it.
+  if (const Toolkit& toolkit = *trial.toolchain.toolkit;
+      has(trial.variant->needs.libraries, "nvrtc") && !toolkit.root.empty()) {
+    Strings folders{toolkit.include_dir};
+    append(folders, workspace.library_folders("include"));
+    variables["CUREPRO_CUDA_INCLUDE"] = join(folders, ":");
+  }
   if (step.phase == Phase::inspect)
     variables["PATH"] = workspace.tool_path() + ":" + variables["PATH"];
   if (step.phase == Phase::run && variables.emplace("LD_DEBUG", "files").second)

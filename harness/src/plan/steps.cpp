@@ -156,6 +156,8 @@ std::vector<Step> build_steps(const Trial& trial, const Overlay& overlay) {
 Step run_step(const Trial& trial, const std::vector<Step>& build) {
   const Run& run = trial.variant->run;
   Step step{.phase = Phase::run, .limits = run.limits, .env = run.env};
+  // Such a program is itself a compiler, and may follow the cell's architecture.
+  if (has(trial.variant->needs.libraries, "nvrtc")) step.env["CUREPRO_ARCH"] = trial.arch;
   for (const Step& made : build) {
     if (made.emit == Emit::program || made.emit == Emit::shared_library)
       step.inputs.push_back(made.output);

@@ -86,6 +86,8 @@ std::string library_checks(const Subject& row, const Records& records) {
                             "\n",
                             kind.name, binary);
   }
+  if (has(row.variant->needs.libraries, "nvrtc"))
+    checks += "export CUREPRO_CUDA_INCLUDE=\"$include\"\n";
   return checks.empty() ? ""
                         : fmt::format(library_frame, fmt::arg("marker", lack_marker),
                                       fmt::arg("checks", checks));

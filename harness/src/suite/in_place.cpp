@@ -4,12 +4,6 @@
 
 namespace curepro {
 
-namespace {
-
-constexpr Limits limits_for_real_code{.seconds = 1800, .memory = 16 * GiB, .output = MiB};
-
-}  // namespace
-
 Subject case_of_entry(const BuildEntry& entry, const std::string& program_hash) {
   auto owner = std::make_shared<Case>(Case{.name = entry.source.filename()});
   Variant& variant = owner->reproducer;

@@ -5,6 +5,8 @@
 
 namespace curepro {
 
+inline constexpr Limits limits_for_real_code{.seconds = 1800, .memory = 16 * GiB, .output = MiB};
+
 /// A case with no symptoms that builds the sources where they are. `timeout` is the time limit of
 /// each step, in seconds.
 Subject case_in_place(const std::string& name, const NvccCommand& command, bool gpu,

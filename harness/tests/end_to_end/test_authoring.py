@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from support import ROOT, toolkit_root
+from support import DOWNLOADS, ROOT, replace_file, toolkit_root
 
 pytestmark = pytest.mark.usefixtures("shared_builds")
 
@@ -102,6 +102,27 @@ def test_new_tries_a_given_macro_and_else_says_that_a_control_is_needed(user):
     assert r"output = 'error: #error no \(way\)'" in (user.folder / "b/case.toml").read_text()
     assert "trivial kernel is the control" in user.curepro("check", "b").stderr
     assert user.cell("b")["verdict"] == "reproduced"
+
+
+def test_a_bare_kernel_is_compiled_with_nvrtc_and_becomes_a_case(user):
+    replace_file(user.folder / "own/length.h", "#include <vector_types.h>\n")
+    kernel = """\ufeff#include <length.h>
+        struct Length { template <class T> __device__ Length(T) {} };
+        #ifdef WORKAROUND
+        using Width = Length;
+        #else
+        struct Width : Length { using Length::Length; };
+        #endif
+        template <class T, int N> __global__ void convert(T value) { Width{value}; }"""
+    replace_file(user.folder / "k.cu", kernel)
+    user.add("12.1.105").env.update(DOWNLOADS)
+    (idle,) = user.json("try", "--nvrtc", "k.cu", "--", "-Iown", "-DWORKAROUND", status=77)
+    assert "no kernel is compiled" in idle["text"]
+    line = ["--nvrtc", "k.cu", "--instantiate", "convert<int, 2>", "--", "-I", "own"]
+    said = user.curepro("new", "jit", *line).stdout
+    assert "nvrtc-inherited-ctor-taken-for-host" in said and "-DWORKAROUND" in said
+    shutil.rmtree(user.folder / "own")
+    assert user.cell("./jit")["verdict"] == "reproduced"
 
 
 def test_update_rewrites_ranges_and_keeps_the_rest(user):

@@ -1,7 +1,5 @@
 #include "workflow/author/collect_sources.hpp"
 
-#include <set>
-
 #include "compiler/cuda_folders.hpp"
 #include "compiler/options.hpp"
 #include "execute/workspace.hpp"
@@ -85,7 +83,11 @@ std::string name_in_case(const fs::path& path, const fs::path& top) {
 
 CollectedSources collect_sources(Context& context, const NvccCommand& command,
                                  const Toolkits& toolkits) {
-  const std::set<fs::path> named = files_included(context, command, toolkits);
+  return collect_known_sources(command, files_included(context, command, toolkits));
+}
+
+CollectedSources collect_known_sources(const NvccCommand& command,
+                                       const std::set<fs::path>& named) {
   std::set<fs::path> paths;
   for (const fs::path& path : named) paths.insert(path.lexically_normal());
   Paths anchors(paths.begin(), paths.end());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "compiler/nvcc_command.hpp"
 #include "workflow/engine/context.hpp"
 
@@ -15,5 +17,8 @@ struct CollectedSources {
 /// Each toolkit is asked what the sources include, since that may depend on the version.
 CollectedSources collect_sources(Context& context, const NvccCommand& command,
                                  const Toolkits& toolkits);
+
+/// The same, where the sources and the headers that they include are known.
+CollectedSources collect_known_sources(const NvccCommand& command, const std::set<fs::path>& named);
 
 }  // namespace curepro

@@ -4,8 +4,10 @@
 #include "judge/statistics.hpp"
 #include "suite/case_reader.hpp"
 #include "suite/editor.hpp"
+#include "suite/in_place.hpp"
 #include "util/lists.hpp"
 #include "util/os/signals.hpp"
+#include "workflow/author/nvrtc_program.hpp"
 
 namespace curepro {
 namespace {
@@ -109,6 +111,43 @@ std::string time_limit_toml(const Draft& draft, bool of_run) {
   return fmt::format("limits.time = \"{}s\"\n", *draft.timeout);
 }
 
+std::string build_tables(const Draft& draft) {
+  std::string text = "\n[build]\n" + join(build_lines(draft.command.build()), "\n") + '\n';
+  text += time_limit_toml(draft, false);
+  const std::string run = (draft.gpu ? "gpu = true\n" : "") + time_limit_toml(draft, true);
+  return run.empty() ? text : text + "\n[run]\n" + run;
+}
+
+/// The run is the compile, and gets a compile's time.
+std::string nvrtc_build_tables(const Draft& draft, const NvrtcNeeds& needs) {
+  const double usual = Build{}.limits.seconds;
+  const bool may_hang = draft.symptoms.empty() || any_of(draft.symptoms, [](auto& symptom) {
+                          return symptom.signature.limit == LimitKind::time;
+                        });
+  const double asked = draft.timeout.value_or(usual);
+  return fmt::format("\n[build]\n{}\n\n[run]\nargs = {}\nlimits.time = \"{}s\"\n",
+                     join(build_lines(nvrtc_program_build(draft.command, needs)), "\n"),
+                     toml_list(nvrtc_program_arguments(draft.command, needs)),
+                     may_hang ? asked : std::max(asked, usual));
+}
+
+std::string workaround_toml(const Draft& draft, Draft::Workaround workaround) {
+  std::string text = fmt::format("\n[[variant]]\nname = {}\nrole = \"workaround\"\n",
+                                 toml_string(workaround.name));
+  if (draft.nvrtc) {
+    workaround.command.options.push_back(workaround.extra_flags);
+    return fmt::format("{}run.args = {}\n", text,
+                       toml_list(nvrtc_program_arguments(workaround.command, *draft.nvrtc)));
+  }
+  const Strings build = build_lines(draft.command.build());
+  for (const std::string& line : build_lines(workaround.command.build())) {
+    if (!has(build, line)) text += "build." + line + '\n';
+  }
+  if (!workaround.extra_flags.empty())
+    text += "build.extra_flags = " + toml_list(workaround.extra_flags) + '\n';
+  return text;
+}
+
 Draft::DraftSymptom symptom_for(Signature failure, const std::vector<Sample>& samples) {
   const bool stops_build =
       failure.step != Phase::run && failure.is_of_a_step() && failure.exit != 0;
@@ -149,31 +188,35 @@ std::string Draft::toml() const {
       "format = {}\ntitle = {}\nkind = \"{}\"  # compiler-bug, library-bug, misuse or "
       "intended-change\nlinks = []\nmeasured = {}\n",
       case_format, toml_string(draft_title(*this)), name_of(kind), toml_list(measured));
-  text += "tags = []\n# impact = \"\"  # wrong-result, crash, build-failure, slowdown or warning\n";
+  text += "tags = " + toml_list(nvrtc ? Strings{"nvrtc"} : Strings{}) + '\n';
+  text += "# impact = \"\"  # wrong-result, crash, build-failure, slowdown or warning\n";
   if (!measured_arch.empty()) text += "measured_arch = " + toml_list(measured_arch) + '\n';
-  const Strings build = build_lines(command.build());
-  text += "\n[build]\n" + join(build, "\n") + '\n';
-  text += time_limit_toml(*this, false);
-  const std::string run = (gpu ? "gpu = true\n" : "") + time_limit_toml(*this, true);
-  if (!run.empty()) text += "\n[run]\n" + run;
-  if (!host.empty() || !libraries.empty()) text += "\n[needs]\n";
+  text += nvrtc ? nvrtc_build_tables(*this, *nvrtc) : build_tables(*this);
+  const Strings needed = nvrtc ? Strings{"nvrtc"} : libraries;
+  if (!host.empty() || !needed.empty()) text += "\n[needs]\n";
   if (!host.empty()) text += "host = " + toml_string(host) + '\n';
-  if (!libraries.empty()) text += "libraries = " + toml_list(libraries) + '\n';
+  if (!needed.empty()) text += "libraries = " + toml_list(needed) + '\n';
   text += symptoms_toml(symptoms);
   if (!rejection.empty()) text += "\n[correct]\nrejected = " + toml_string(rejection) + '\n';
   if (!right_output.empty()) text += "\n[correct]\noutput = " + toml_string(right_output) + '\n';
   for (const DraftSkip& skip : skips)
     text += fmt::format("\n[[skip]]\nversions = {}\nreason = {}\n", toml_string(skip.versions),
                         toml_string(skip.reason));
-  if (!workaround) return text;
-  text += fmt::format("\n[[variant]]\nname = {}\nrole = \"workaround\"\n",
-                      toml_string(workaround->name));
-  for (const std::string& line : build_lines(workaround->command.build())) {
-    if (!has(build, line)) text += "build." + line + '\n';
-  }
-  if (!workaround->extra_flags.empty())
-    text += "build.extra_flags = " + toml_list(workaround->extra_flags) + '\n';
+  if (workaround) return text + workaround_toml(*this, *workaround);
+  // The harness's own control would not show that NVRTC works.
+  if (nvrtc)
+    text +=
+        fmt::format("\n[[variant]]\nname = \"trivial-kernel\"\nrole = \"control\"\nrun.args = {}\n",
+                    toml_list(nvrtc_control_arguments(*nvrtc)));
   return text;
+}
+
+Subject nvrtc_case_in_place(const NvrtcCall& call, std::optional<double> timeout) {
+  const Draft draft{.command = call.command, .nvrtc = call.needs};
+  auto owner = std::make_shared<Case>(*parse_case("sources", draft.toml(), with_nvrtc_program({})));
+  Limits& limits = owner->reproducer.run.limits = limits_for_real_code;
+  limits.seconds = timeout.value_or(limits.seconds);
+  return {owner, &owner->reproducer};
 }
 
 std::string Draft::readme() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/nvcc_command.hpp"
+#include "workflow/author/nvrtc_call.hpp"
 #include "workflow/author/try.hpp"
 
 namespace curepro {
@@ -26,6 +26,7 @@ struct Draft {
   NvccCommand command;
   bool gpu = false;
   std::optional<double> timeout;
+  std::optional<NvrtcNeeds> nvrtc;  ///< if NVRTC compiles the command's sources
   Strings libraries;
   std::string host;  ///< as `needs.host` has it; empty if any will do
   Kind kind = Kind::compiler_bug;
@@ -41,6 +42,9 @@ struct Draft {
   std::string toml() const;
   std::string readme() const;
 };
+
+/// A case with no symptoms, in which NVRTC compiles the sources where they are.
+Subject nvrtc_case_in_place(const NvrtcCall& call, std::optional<double> timeout);
 
 /// One for each failure of the samples, which are in the order of their versions. A sample that is
 /// not judged, but builds, still bounds the range of a failure to build.

@@ -7,6 +7,7 @@
 #include "suite/in_place.hpp"
 #include "util/lists.hpp"
 #include "workflow/author/collect_sources.hpp"
+#include "workflow/author/nvrtc_program.hpp"
 #include "workflow/author/quiet_symptom.hpp"
 #include "workflow/author/workaround_search.hpp"
 
@@ -63,8 +64,13 @@ class CaseMaker {
   CaseMaker(Context& context, const NewCase& request, const Toolkits& toolkits)
       : context_(context),
         request_(request),
-        collected_(collect_sources(context, request.command, toolkits)),
-        draft_{collected_.command, request.gpu, request.timeout} {}
+        collected_(request.nvrtc ? collect_known_sources(request.command, request.nvrtc->files)
+                                 : collect_sources(context, request.command, toolkits)),
+        draft_{collected_.command, request.gpu, request.timeout} {
+    if (!request.nvrtc) return;
+    draft_.nvrtc = request.nvrtc->needs;
+    collected_.files = with_nvrtc_program(std::move(collected_.files));
+  }
 
   Samples measure(const Draft& draft, const Toolkits& toolkits) {
     const Subject subject = subjects_of(read(draft)).at(0);
@@ -117,7 +123,9 @@ class CaseMaker {
   /// Else a header that the copying lost would become the symptom.
   static void require_same_build(const Samples& copied, const Samples& in_place) {
     const auto build_failure = [](const Sample& sample) {
-      return sample.failure && sample.failure->step != Phase::run ? sample.failure : std::nullopt;
+      const bool is_of_build =
+          sample.failure && (sample.is_of_nvrtc || sample.failure->step != Phase::run);
+      return is_of_build ? sample.failure : std::nullopt;
     };
     for (size_t i = 0; i < copied.size(); ++i) {
       const auto copy = build_failure(copied[i]);
@@ -143,7 +151,7 @@ class CaseMaker {
     for (const Draft::Workaround& workaround :
          candidate_workarounds(draft_.command, collected_.files, request_.defines)) {
       context_.notify.progress("trying " + workaround.name);
-      Draft with_workaround{workaround.command, draft_.gpu, draft_.timeout};
+      Draft with_workaround{workaround.command, draft_.gpu, draft_.timeout, draft_.nvrtc};
       with_workaround.command.options.push_back(workaround.extra_flags);
       Samples seen;
       const auto avoids_failure = [&](const Toolkits& toolkits) {
@@ -307,10 +315,12 @@ MadeCase make_case(Context& context, const NewCase& request, const Toolkits& too
                    const std::function<void(const Samples&)>& on_samples) {
   require_outside_cases(request.folder.path());
   // First of all, since it gets the libraries without which the headers could not be listed.
-  const Subject original = case_in_place("sources", request.command, request.gpu, request.timeout);
+  const Subject original =
+      request.nvrtc ? nvrtc_case_in_place(*request.nvrtc, request.timeout)
+                    : case_in_place("sources", request.command, request.gpu, request.timeout);
   const Samples in_place =
       try_cells(context, cells_with_host(context, {original}, toolkits, request.command.host),
-                TryUpTo::build);
+                request.nvrtc ? TryUpTo::run : TryUpTo::build);
   CaseMaker maker(context, request, toolkits);
   Samples samples = maker.measure(maker.draft(), toolkits);
   CaseMaker::require_same_build(samples, in_place);

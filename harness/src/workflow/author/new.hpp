@@ -8,7 +8,8 @@ namespace curepro {
 struct NewCase {
   OutputFolder folder;
   NvccCommand command;
-  Strings defines;  ///< macros that may avoid the failure
+  std::optional<NvrtcCall> nvrtc;  ///< of that command, if NVRTC is to compile it
+  Strings defines;                 ///< macros that may avoid the failure
   bool gpu = false;
   std::optional<double> timeout;
   bool pins_host = false;          ///< the case is to name it even if it is the usual one

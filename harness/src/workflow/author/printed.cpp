@@ -51,7 +51,8 @@ std::string whole_pattern(const Printed& printed) {
 
 void compare_printed(std::vector<Sample>& samples) {
   const auto has_run = [](const Sample& sample) {
-    return sample.correct() && !sample.record.observations.at(0).runs.empty();
+    return sample.correct() && !sample.is_of_nvrtc &&
+           !sample.record.observations.at(0).runs.empty();
   };
   std::set<std::string> shapes;
   for (const Sample& sample : samples) {

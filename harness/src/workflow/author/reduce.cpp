@@ -12,6 +12,7 @@
 #include "suite/trivial_control.hpp"
 #include "util/lists.hpp"
 #include "util/os/scratch.hpp"
+#include "workflow/author/nvrtc_program.hpp"
 #include "workflow/author/reduce_tests.hpp"
 
 namespace curepro {
@@ -29,7 +30,16 @@ void note_includes(const Strings& flags, Strings& sources, Paths& folders) {
 
 Inclusion inclusion_of(const Subject& subject) {
   Inclusion inclusion;
-  const auto note = [&](const Build& build, Strings& sources) {
+  const auto note = [&](const Variant& variant, Strings& sources) {
+    // The kernels are what is to shrink, and not the program that hands them to NVRTC.
+    if (runs_nvrtc_program(variant)) {
+      note_includes(variant.run.args, sources, inclusion.folders);
+      for (const Argument& argument : Arguments(variant.run.args)) {
+        if (argument.is_operand()) add_once(sources, argument.words[0]);
+      }
+      return add_once(inclusion.others, std::string(nvrtc_program_name));
+    }
+    const Build& build = variant.build;
     note_includes(build.flags, sources, inclusion.folders);
     note_includes(build.extra_flags, sources, inclusion.folders);
     for (const Source& source : build.sources) {
@@ -37,9 +47,9 @@ Inclusion inclusion_of(const Subject& subject) {
       add_once(sources, source.file);
     }
   };
-  note(subject.variant->build, inclusion.sources);
-  note(subject.owner->reproducer.build, inclusion.others);
-  for (const Variant& variant : subject.owner->variants) note(variant.build, inclusion.others);
+  note(*subject.variant, inclusion.sources);
+  note(subject.owner->reproducer, inclusion.others);
+  for (const Variant& variant : subject.owner->variants) note(variant, inclusion.others);
   std::erase_if(inclusion.others,
                 [&](const std::string& name) { return has(inclusion.sources, name); });
   return inclusion;
@@ -67,7 +77,7 @@ Candidate shrink_case(Context& context, const ReduceGoal& goal, ReduceTests& tes
   std::atomic<size_t> candidates = 0;
   ShrinkTask task{subject.owner->files, inclusion_of(subject), options_in(build.flags)};
   append(task.options, options_in(build.link_flags));
-  task.needs_main = build.emit == Emit::program;
+  task.needs_main = build.emit == Emit::program && !runs_nvrtc_program(*subject.variant);
   task.threads = context.options.threads();
   task.may_hold = [&](const Candidate& candidate) {
     ++candidates;

@@ -5,6 +5,7 @@
 #include "judge/assessment.hpp"
 #include "plan/steps.hpp"
 #include "suite/trivial_control.hpp"
+#include "workflow/author/nvrtc_program.hpp"
 
 namespace curepro {
 namespace {
@@ -149,6 +150,7 @@ std::string Checker::name() const {
 
 Soundness::Soundness(Context& context, const ReduceGoal& goal, const Records& original)
     : context_(context) {
+  if (runs_nvrtc_program(*goal.subject.variant)) return;  // none of the user's code runs
   const CasePtr& owner = goal.subject.owner;
   const Subjects rows = subjects_of(owner);
   std::vector<Probe> programs;

@@ -1,18 +1,40 @@
 #include "workflow/author/try.hpp"
 
 #include <atomic>
+#include <span>
 
 #include "compiler/messages.hpp"
+#include "judge/assessment.hpp"
 #include "judge/statistics.hpp"
+#include "workflow/author/nvrtc_program.hpp"
 #include "workflow/author/printed.hpp"
 
 namespace curepro {
 
 namespace {
 
-const std::vector<StepResult>& build_of(const Sample& sample) {
-  static const std::vector<StepResult> none;
-  return sample.record.observations.empty() ? none : sample.record.observations[0].build;
+std::span<const StepResult> build_of(const Sample& sample) {
+  if (sample.nvrtc) return {&*sample.nvrtc, 1};
+  if (sample.is_of_nvrtc || sample.record.observations.empty()) return {};
+  return sample.record.observations[0].build;
+}
+
+/// A failure of NVRTC is named as a compiler's, though a case looks for it in a program's run.
+void take_nvrtc_run(Sample& sample, const StepResult& run) {
+  if (run.phase != Phase::run || compiled_nothing(run)) {
+    sample.failure.reset();
+    sample.unjudged = run.phase == Phase::run ? last_lines(run.output, 1) : describe(run);
+    return;
+  }
+  StepResult& compile = sample.nvrtc.emplace(run);
+  compile.phase = Phase::compile;
+  if (run.ok()) return;
+  Signature& failure = sample.failure.emplace(signature_of(compile));
+  failure.step = Phase::run;
+  failure.exit = run.exit;
+  static const Pattern nvcc_exits(R"(\Anvcc exits 1\b)");
+  static const Pattern nvcc(R"(\Anvcc\b)");
+  failure.text = nvcc.replace(nvcc_exits.replace(failure.text, "NVRTC reports"), "NVRTC");
 }
 
 /// One bug is one failure, however each release words it.
@@ -43,8 +65,10 @@ std::optional<Signature> warning_in(const Sample& sample, const Pattern& warning
   for (const StepResult& step : build_of(sample)) {
     for (const std::string& line : lines_of(step.output)) {
       if (const auto found = warning.found_in(line) ? diagnostic_in(line) : std::nullopt)
-        return Signature{
-            .step = step.phase, .exit = 0, .pattern = warning.source(), .text = found->message};
+        return Signature{.step = sample.is_of_nvrtc ? Phase::run : step.phase,
+                         .exit = 0,
+                         .pattern = warning.source(),
+                         .text = found->message};
     }
   }
   return std::nullopt;
@@ -63,6 +87,10 @@ Sample sample_of(const CellRequest& request, Record measured, bool program_waits
              !(program_waits && record.reason_code == Reason::no_healthy_control)) {
     sample.unjudged = name_of(record.verdict) + ": " + record.reason;
   }
+  const Variant* variant = request.subject.variant;
+  sample.is_of_nvrtc = variant != nullptr && runs_nvrtc_program(*variant);
+  if (sample.is_of_nvrtc && sample.unjudged.empty())
+    take_nvrtc_run(sample, failed != nullptr ? *failed : record.observations.at(0).runs.at(0));
   if (!sample.correct()) return sample;
   for (const StepResult& step : build_of(sample)) {
     for (const Diagnostic& warning : diagnostics_in(step.output, Severity::warning)) {
@@ -71,6 +99,11 @@ Sample sample_of(const CellRequest& request, Record measured, bool program_waits
     }
   }
   return sample;
+}
+
+bool Sample::built() const {
+  if (is_of_nvrtc) return nvrtc && nvrtc->ok();
+  return !record.observations.empty() && record.observations[0].built();
 }
 
 bool Sample::is_rejected() const {
@@ -82,6 +115,7 @@ std::string Sample::text() const {
   if (failure) return failure->text;
   if (!unjudged.empty()) return unjudged;
   if (!built()) return "is rejected, as it has to be";
+  if (is_of_nvrtc) return "compiles with NVRTC";
   if (ran_without_gpu(*this))
     return "builds, and exits 0 without the GPU that it asks for; --gpu gives it one";
   return record.observations[0].runs.empty() ? "builds" : "builds, and runs correctly";
@@ -93,11 +127,13 @@ const Figures* Sample::figures() const {
 }
 
 const StepResult* Sample::failed_step() const {
+  if (is_of_nvrtc) return nvrtc && (failure || !warnings.empty()) ? &*nvrtc : nullptr;
   if (failure && !failure->is_of_a_step()) return nullptr;
   if (warnings.empty())
     return failure && !record.observations.empty() ? first_failure(record.observations[0])
                                                    : nullptr;
-  return first_where(build_of(*this), [&](const StepResult& step) {
+  const auto steps = build_of(*this);
+  return first_where(steps, [&](const StepResult& step) {
     return failure ? Pattern(failure->pattern).found_in(step.output)
                    : !diagnostics_in(step.output, Severity::warning).empty();
   });
@@ -172,6 +208,7 @@ std::string healthy_output(const std::vector<Sample>& samples) {
 
 void set_apart_from(const std::string& healthy, std::vector<Sample>& samples) {
   for (Sample& sample : samples) {
+    if (sample.is_of_nvrtc) continue;
     if (sample.failure && sample.failure->step == Phase::run && sample.failure->is_of_a_step())
       sample.failure = signature_of(*sample.failed_step(), healthy);
   }
@@ -187,7 +224,8 @@ Explanation explain_sample(const Sample& sample, const std::vector<Sample>& samp
                            const Subjects& known) {
   const StepResult* step = sample.failed_step();
   if (step == nullptr) return {};
-  UserBuild build{sample.record, *step};
+  // A crash of NVRTC is none of cicc's or ptxas's, whatever its options.
+  UserBuild build{.setup = sample.record, .step = *step, .flags_known = !sample.is_of_nvrtc};
   // A detector may want a compile's warning beside the link's error.
   for (const StepResult& earlier : build_of(sample)) {
     if (&earlier != step) build.earlier_output += earlier.output;

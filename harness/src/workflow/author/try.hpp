@@ -26,10 +26,13 @@ struct Sample {
   Diagnostics warnings;  ///< of a build that succeeds
   std::optional<Printed> printed;
 
+  bool is_of_nvrtc = false;  ///< then its "build" is what NVRTC does, and not the host program's
+  std::optional<StepResult> nvrtc;  ///< the run in which it did that, as the compile that it is
+
   bool correct() const { return !failure && unjudged.empty(); }
   const char* outcome() const { return failure ? "fails" : (correct() ? "correct" : "unknown"); }
   /// Whether or not it could be judged.
-  bool built() const { return !record.observations.empty() && record.observations[0].built(); }
+  bool built() const;
   /// Its build ends in an ordinary error, and in no crash.
   bool is_rejected() const;
   std::string text() const;
