@@ -38,7 +38,7 @@ curepro_add_layers(curepro_harness
 # All that can shape a cached observation is in `execute` or below it, wherever a file is moved.
 curepro_embed_build_id(curepro_harness ${CUREPRO_LAYER_FILES} ${PROJECT_SOURCE_DIR}/toolchains/releases.json)
 curepro_add_layers(curepro_harness
-  judge shrink kernel kernel/generate results workflow/engine workflow/author workflow/bisect workflow/upgrade
+  judge shrink kernel kernel/generate kernel/slice results workflow/engine workflow/author workflow/bisect workflow/upgrade
   workflow/project workflow/audit workflow/guards workflow/remote workflow/hunt workflow/crosscheck report cli)
 curepro_check_layers(curepro_harness)
 

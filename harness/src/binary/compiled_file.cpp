@@ -73,10 +73,12 @@ DeviceUnit unit_of(const Fatbin& fatbin) {
   return unit;
 }
 
-void take_fatbins(std::string_view section, CompiledFile& file) {
+void take_fatbins(std::string_view section, const OnFatbin& on_fatbin, CompiledFile& file) {
   for (const Fatbin& fatbin : fatbins_in(section)) {
     throw_if_interrupted();
-    if (!fatbin.empty()) file.units.push_back(unit_of(fatbin));
+    if (fatbin.empty()) continue;
+    file.units.push_back(unit_of(fatbin));
+    if (on_fatbin) on_fatbin(file, file.units.back(), fatbin);
   }
 }
 
@@ -109,11 +111,12 @@ DeviceUnit unit_of_ptx(std::string_view text, const Strings& header) {
   return unit;
 }
 
-void take_device_code(std::string_view bytes, const SymbolFilter& wanted, CompiledFile& file) {
+void take_device_code(std::string_view bytes, const SymbolFilter& wanted, const OnFatbin& on_fatbin,
+                      CompiledFile& file) {
   file.kind = BinaryKind::device_code;
   file.has_local_symbols = true;  // there is no host code to tell of
   if (is_fatbin(bytes)) {
-    take_fatbins(bytes, file);
+    take_fatbins(bytes, on_fatbin, file);
     for (const Fatbin& fatbin : fatbins_in(bytes)) {
       if (const FatbinImage* image = telling_image(fatbin))
         take_kernels(image->content(GiB), wanted, file);
@@ -130,8 +133,8 @@ void take_device_code(std::string_view bytes, const SymbolFilter& wanted, Compil
 
 class ElfReader {
  public:
-  ElfReader(Elf* elf, const SymbolFilter& wanted, CompiledFile& file)
-      : elf_(elf), bytes_(bytes_of(elf)), wanted_(wanted), file_(file) {}
+  ElfReader(Elf* elf, const SymbolFilter& wanted, const OnFatbin& on_fatbin, CompiledFile& file)
+      : elf_(elf), bytes_(bytes_of(elf)), wanted_(wanted), on_fatbin_(on_fatbin), file_(file) {}
 
   void read() {
     GElf_Ehdr header{};
@@ -140,7 +143,7 @@ class ElfReader {
     if (!is_whole_elf(bytes_) || gelf_getehdr(elf_, &header) == nullptr ||
         elf_getshdrstrndx(elf_, &names) != 0)
       throw Error("it is cut short or damaged");
-    if (header.e_machine == EM_CUDA) return take_device_code(bytes_, wanted_, file_);
+    if (header.e_machine == EM_CUDA) return take_device_code(bytes_, wanted_, on_fatbin_, file_);
     if (header.e_shoff == 0) throw Error("it has no table of sections");
     file_.char_is_unsigned = header.e_machine == EM_AARCH64 || header.e_machine == EM_PPC64;
     file_.kind = header.e_type == ET_REL ? BinaryKind::object : BinaryKind::library;
@@ -164,7 +167,7 @@ class ElfReader {
       throw Error("it is cut short or damaged");
     const std::string_view content = bytes_.substr(header.sh_offset, header.sh_size);
     if (has(std::array<std::string_view, 2>{".nv_fatbin", "__nv_relfatbin"}, name))
-      take_fatbins(content, file_);
+      take_fatbins(content, on_fatbin_, file_);
     if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM) take_symbols(section, header);
     if (header.sh_type == SHT_STRTAB)
       file_.identity = file_.identity * 31 + std::hash<std::string_view>()(content) + bytes_.size();
@@ -198,12 +201,13 @@ class ElfReader {
   Elf* elf_;
   std::string_view bytes_;
   const SymbolFilter& wanted_;
+  const OnFatbin& on_fatbin_;
   CompiledFile& file_;
   bool has_only_bitcode_ = false;
 };
 
 std::vector<CompiledFile> read_members(const Descriptor& in, Elf* archive, const std::string& name,
-                                       const SymbolFilter& wanted) {
+                                       const SymbolFilter& wanted, const OnFatbin& on_fatbin) {
   std::vector<CompiledFile> members;
   size_t end = SARMAG;
   for (Elf_Cmd command = ELF_C_READ_MMAP;;) {
@@ -214,7 +218,7 @@ std::vector<CompiledFile> read_members(const Descriptor& in, Elf* archive, const
     const std::string member_name = header->ar_name;
     try {
       if (elf_kind(member.get()) == ELF_K_ELF) {
-        ElfReader(member.get(), wanted,
+        ElfReader(member.get(), wanted, on_fatbin,
                   members.emplace_back(CompiledFile{fmt::format("{}({})", name, member_name)}))
             .read();
       } else if (!member_name.starts_with('/') &&
@@ -239,24 +243,26 @@ std::set<std::string> DeviceUnit::arch_numbers() const {
   return numbers;
 }
 
+bool is_ptx(std::string_view start) { return ptx_header(start).has_value(); }
+
 bool is_compiled(std::string_view start) {
   return start.starts_with(ELFMAG) || start.starts_with(ARMAG) || start.starts_with("!<thin>\n") ||
-         is_fatbin(start) || ptx_header(start);
+         is_fatbin(start) || is_ptx(start);
 }
 
 std::vector<CompiledFile> read_compiled(const fs::path& file, const std::string& name,
-                                        const SymbolFilter& wanted) {
+                                        const SymbolFilter& wanted, const OnFatbin& on_fatbin) {
   elf_version(EV_CURRENT);
   const Descriptor in = open_file(file, O_RDONLY);
   const ElfHandle elf(elf_begin(in.get(), ELF_C_READ_MMAP, nullptr), elf_end);
   if (!elf) throw Error("it is cut short or damaged");
-  if (elf_kind(elf.get()) == ELF_K_AR) return read_members(in, elf.get(), name, wanted);
+  if (elf_kind(elf.get()) == ELF_K_AR) return read_members(in, elf.get(), name, wanted, on_fatbin);
   CompiledFile read{name};
   const std::string_view bytes = bytes_of(elf.get());
   if (elf_kind(elf.get()) == ELF_K_ELF) {
-    ElfReader(elf.get(), wanted, read).read();
+    ElfReader(elf.get(), wanted, on_fatbin, read).read();
   } else if (is_fatbin(bytes) || ptx_header(bytes)) {
-    take_device_code(bytes, wanted, read);
+    take_device_code(bytes, wanted, on_fatbin, read);
   } else {
     throw Error("{}", bytes.starts_with("!<thin>") ? "it is a thin archive; name its objects"
                                                    : "it is cut short or damaged");

@@ -3,7 +3,7 @@
 #include <functional>
 #include <set>
 
-#include "model/version.hpp"
+#include "binary/fatbin.hpp"
 #include "util/files.hpp"
 
 namespace curepro {
@@ -43,13 +43,17 @@ struct CompiledFile {
 
 using SymbolFilter = std::function<bool(std::string_view name)>;
 
+/// Sees the images of each unit, which last only for the call.
+using OnFatbin = std::function<void(const CompiledFile&, const DeviceUnit&, const Fatbin&)>;
+
+bool is_ptx(std::string_view start);
 /// Whether it starts as ELF, a static library, a fat binary or PTX does.
 bool is_compiled(std::string_view start);
 
 /// The file or, for a static library, each of its members. Throws an Error that says what is wrong
 /// with it.
 std::vector<CompiledFile> read_compiled(const fs::path& file, const std::string& name,
-                                        const SymbolFilter& wanted);
+                                        const SymbolFilter& wanted, const OnFatbin& on_fatbin = {});
 
 /// The name as in the source; unchanged if it cannot be demangled.
 std::string demangled(const std::string& symbol);

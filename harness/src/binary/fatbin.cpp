@@ -51,6 +51,10 @@ FatbinImage image_described_by(std::string_view header) {
   if (number == 0) refuse_layout();
   image.format = {number_at<uint16_t>(header, 26), number_at<uint16_t>(header, 24)};
   image.flags = number_at<uint64_t>(header, 40);
+  if (const size_t at = number_at<uint32_t>(header, 20);
+      kind == 1 && at != 0 && at + 8 <= header.size())
+    image.options = header.substr(std::min<size_t>(number_at<uint32_t>(header, at), header.size()),
+                                  number_at<uint32_t>(header, at + 4));
   const char* family = (image.flags & only_for_family) != 0 ? "f" : "";
   const char* prefix = kind == 8 ? "lto" : "sm";
   image.arch = fmt::format("{}_{}{}", kind == 1 ? "compute" : prefix, number,
@@ -152,6 +156,13 @@ std::optional<Version> toolkit_of_cubin(std::string_view start) {
   const size_t note = start.find("Cuda compilation tools, ");
   const std::string build = note == std::string::npos ? "" : named.capture(start.substr(note, 80));
   return build.empty() ? std::nullopt : std::optional(parse_version(build));
+}
+
+std::string options_of_cubin(std::string_view start) {
+  static const Pattern noted(
+      R"(\Aptxas\x00Cuda compilation tools[^\x00]*\x00Build [^\x00]*\x00([ -~]*))");
+  const size_t note = start.find(std::string_view("ptxas\0Cuda compilation tools", 28));
+  return note == std::string::npos ? "" : noted.capture(start.substr(note, 4 * KiB));
 }
 
 std::optional<int> virtual_arch_of_cubin(std::string_view start) {

@@ -1,12 +1,11 @@
 #include "report/hunt.hpp"
 
-#include <unistd.h>
-
 #include <charconv>
 #include <random>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/finding_folder.hpp"
 #include "cli/matrix_options.hpp"
 #include "cli/slurm_options.hpp"
 #include "kernel/print.hpp"
@@ -114,13 +113,7 @@ void require_fitting_options(HuntArguments& given) {
       given.builds_only() || given.each_operation || given.slurm.wanted;
   if (!given.run_pack.empty() && chooses)
     throw Error("a pack is built already: it takes only -o, -j, --timeout and --json");
-  if (given.output.empty()) return;
-  if (given.output == "-") throw Error("-o takes a folder; --json prints the findings");
-  require_outside_cases(fs::path(given.output) / "case");
-  // Now, and not after an hour of hunting.
-  make_folders(given.output);
-  if (access(given.output.c_str(), W_OK) != 0)
-    throw Error("cannot write into {}: {}", given.output, errno_text());
+  prepare_finding_folder(given.output);
 }
 
 HuntReport hunt_through_slurm(const HuntArguments& given, const HuntScope& scope,

@@ -265,6 +265,16 @@ constexpr OptionRow ptxas[]{
     {"-apply-controls", "", value, input},
     {"-o", "--output-file", value, output},
     {"-m", "--machine", value}, {"-m64"},
+    {"-O", "--opt-level", value, setting, joined},
+    {"-e", "--entry", list},
+    {"-maxntid", "", list},
+    {"-sanitize", "", value},
+    {"-c", "--compile-only", nothing, stage},
+    {"-ewp", "--extensible-whole-program", nothing, stage},
+    {"-astoolspatch", "--compile-as-tools-patch", nothing, stage},
+    {"-lineinfo", "--generate-line-info"},
+    {"-v", "--verbose", nothing, messages},
+    {"-Werror", "--warning-as-error", nothing, messages},
 };
 
 constexpr OptionRow nvlink[]{

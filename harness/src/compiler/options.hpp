@@ -89,6 +89,9 @@ Strings with_options_files(const Strings& words, const fs::path& folder,
 /// takes a `..` after a link to lead to the parent of the link's target.
 fs::path path_from(const fs::path& folder, const fs::path& word);
 
+/// What nvcc gives ptxas for -G.
+inline Strings ptxas_debug_flags() { return {"-g", "--dont-merge-basicblocks", "--return-at-end"}; }
+
 /// Whether a word is the name of a C, C++, CUDA or PTX source.
 bool is_source_name(const std::string& word);
 /// The same for an object or a library.

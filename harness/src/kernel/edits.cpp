@@ -148,6 +148,32 @@ void add_branch_edits(const Kernel& kernel, size_t place, Edits& edits) {
   }));
 }
 
+/// Has a statement's values loaded, and not computed.
+void add_load_edit(const Kernel& kernel, size_t place, const Lanes& values, Edits& edits) {
+  const Type type = kernel.variables[kernel.statements[place].target];
+  if (type == pred) {
+    edits.push_back(edit_at(place, [=](Kernel& changed, Statement& test) {
+      make_assignment(test, operation_named("setp.ne.u32"), loaded(changed, u32, values),
+                      Operand::fixed(0));
+    }));
+  } else if (is_plain(type)) {
+    edits.push_back(edit_at(place, [=](Kernel& changed, Statement&) {
+      replace_value(changed, place, loaded(changed, type, values));
+    }));
+  }
+}
+
+Edits cut_off_ends(const Kernel& kernel, int thread) {
+  Edits edits = stop_earlier(kernel, thread);
+  for (size_t place = 0; place < kernel.statements.size(); ++place) {
+    if (kernel.statements[place].action == Action::open_if) add_branch_edits(kernel, place, edits);
+  }
+  for_each_value(kernel, [&](size_t place, const Statement& /*statement*/, const Lanes& values) {
+    add_load_edit(kernel, place, values, edits);
+  });
+  return edits;
+}
+
 Edits cut_statements(const Kernel& kernel, int thread) {
   Edits edits = stop_earlier(kernel, thread);
   for (size_t place = 0; place < kernel.statements.size(); ++place) {
@@ -173,15 +199,8 @@ Edits cut_statements(const Kernel& kernel, int thread) {
           storage_of(kernel.variables[operand.variable]) == storage_of(type))
         replace([=](Kernel&) { return operand; });
     }
-    if (type == pred) {
-      edits.push_back(edit_at(place, [=](Kernel& changed, Statement& test) {
-        make_assignment(test, operation_named("setp.ne.u32"), loaded(changed, u32, values),
-                        Operand::fixed(0));
-      }));
-    }
-    if (!is_plain(type)) return;
-    replace([=](Kernel& changed) { return loaded(changed, type, values); });
-    replace([=](Kernel&) { return Operand::fixed(values[thread]); });
+    add_load_edit(kernel, place, values, edits);
+    if (is_plain(type)) replace([=](Kernel&) { return Operand::fixed(values[thread]); });
   });
   return edits;
 }
@@ -345,6 +364,7 @@ uint64_t operand_complexity(const Kernel& kernel, const Statement& statement, si
 }  // namespace
 
 std::vector<Pass> shrinking_passes(Depth depth) {
+  if (depth == Depth::cuts) return {cut_off_ends};
   if (depth == Depth::structure) return {simplify_records, drop_outputs, cut_statements};
   return {simplify_details, cut_statements, retype_variables, simplify_records, drop_outputs};
 }

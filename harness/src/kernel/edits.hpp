@@ -16,8 +16,9 @@ using Edits = std::vector<Edit>;
 /// Proposes edits for a kernel that fails in `thread`. Not all of them give a sound kernel.
 using Pass = Edits (*)(const Kernel& kernel, int thread);
 
-/// The structure alone is half the work, and often enough to recognise a bug.
-enum class Depth { structure, details };
+/// The structure alone is half the work, and often enough to recognise a bug. `cuts` changes no
+/// operation and no constant, so what is left is a part of what was there.
+enum class Depth { cuts, structure, details };
 
 /// Those that are likely to gain the most first.
 std::vector<Pass> shrinking_passes(Depth depth);

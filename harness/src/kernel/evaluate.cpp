@@ -6,8 +6,10 @@
 
 namespace curepro::kernel {
 
-Evaluator::Evaluator(const Kernel& kernel)
-    : kernel_(kernel), active_(~Threads() >> (most_threads - kernel.threads)) {}
+Evaluator::Evaluator(const Kernel& kernel, OnUndefined on_undefined)
+    : kernel_(kernel),
+      on_undefined_(on_undefined),
+      active_(~Threads() >> (most_threads - kernel.threads)) {}
 
 Lanes& Evaluator::variable(int index) {
   if (variables_.size() < kernel_.variables.size()) variables_.resize(kernel_.variables.size());
@@ -64,7 +66,9 @@ std::optional<Lanes> Evaluator::computed(const Statement& statement) {
     call.thread = thread;
     call.warp = words[0] + (thread - thread % warp_size);
     result[thread] = static_cast<Word>(op.meaning(call)) & mask;
-    if (!call.defined) return std::nullopt;
+    if (std::exchange(call.defined, true)) continue;
+    if (on_undefined_ == OnUndefined::fail) return std::nullopt;
+    undefined_.set(thread);
   }
   return result;
 }

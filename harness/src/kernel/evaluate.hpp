@@ -12,11 +12,14 @@ using Threads = std::bitset<most_threads>;
 /// For each output.
 using Results = std::vector<Lanes>;
 
+/// What an evaluation does where a thread's result is undefined.
+enum class OnUndefined { fail, note_thread };
+
 /// Runs a kernel on the host, a statement at a time and for all its threads together. The kernel
 /// may grow meanwhile, so that a generator knows each value as it builds on it.
 class Evaluator {
  public:
-  explicit Evaluator(const Kernel& kernel);
+  explicit Evaluator(const Kernel& kernel, OnUndefined on_undefined = OnUndefined::fail);
 
   /// What an `assign` or a `get` would give the active threads. Nothing, if any of them is
   /// undefined.
@@ -28,6 +31,7 @@ class Evaluator {
 
   const Lanes& values(int index);
   const Threads& active() const { return active_; }
+  const Threads& undefined() const { return undefined_; }
   Results results() &&;
 
  private:
@@ -51,6 +55,8 @@ class Evaluator {
   void steer(const Statement& statement);
 
   const Kernel& kernel_;
+  OnUndefined on_undefined_;
+  Threads undefined_;
   std::deque<Lanes> variables_;
   size_t inputs_read_ = 0;
   Results outputs_;

@@ -63,6 +63,7 @@ struct Statement {
   bool in_asm = false;      ///< inline PTX, even where C++ has the operation
   bool negated = false;     ///< of an `if`
   bool predicated = false;  ///< of an `if`: PTX guards each instruction, and does not branch
+  int origin = -1;          ///< in a slice: a number for the instruction that it was cut from
 
   size_t operand_count() const;
   bool sets_variable() const { return action == Action::assign || action == Action::get; }

@@ -26,6 +26,7 @@ const std::vector<Operation>& operations() {
     add_simd_operations(table);
     add_real_operations(table);
     add_warp_operations(table);
+    add_sliced_operations(table);
     return std::move(table).rows();
   }();
   return all;
@@ -58,7 +59,8 @@ bool same_storage(const Operation& one, const Operation& other) {
 std::vector<const Operation*> variants_of(const Operation& op, size_t most) {
   std::multimap<size_t, const Operation*> by_distance;
   for (const Operation& other : operations()) {
-    if (&other == &op || other.stem != op.stem || !same_storage(op, other)) continue;
+    if (&other == &op || other.stem != op.stem || !other.is_drawn || !same_storage(op, other))
+      continue;
     const auto start = std::ranges::mismatch(op.name, other.name).in1 - op.name.begin();
     const auto end =
         std::mismatch(op.name.rbegin(), op.name.rend(), other.name.rbegin(), other.name.rend())

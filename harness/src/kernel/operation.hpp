@@ -47,6 +47,11 @@ struct Slot {
   // NOLINTNEXTLINE(google-explicit-constructor): most slots are just a type
   Slot(Type of_type, Use for_use = Use::value) : type(of_type), use(for_use) {}
   bool takes_constant() const { return is_plain(type) && use != Use::variable; }
+  /// ptxas refuses some larger counts, even where no thread comes.
+  bool takes(Word constant) const {
+    const bool is_count = use == Use::amount || use == Use::lane || use == Use::truth_table;
+    return takes_constant() && constant <= (is_count ? 255 : low_bits(width_of(type)));
+  }
 
   Type type;
   Use use;
@@ -93,9 +98,10 @@ struct Operation {
   std::string cpp;  ///< an expression; empty if it takes inline PTX
   std::string ptx;  ///< empty if only C++ has it
   bool is_on_host = false;
-  int arch = 0;     ///< the oldest that has it
-  int cuda = 1100;  ///< likewise: 1200 for 12.0
-  int weight = 1;   ///< how often its stem is drawn
+  int arch = 0;          ///< the oldest that has it
+  int cuda = 1100;       ///< likewise: 1200 for 12.0
+  int weight = 1;        ///< how often its stem is drawn
+  bool is_drawn = true;  ///< false for one that only slices of real code have
 
   bool crosses_lanes() const { return feature == Feature::warp; }
   /// Whether an asm statement can take its operands as they are.

@@ -40,5 +40,7 @@ std::string ptx_instructions(std::string_view spelling, const std::string& resul
                              const Strings& operands, const std::string& guard = "");
 /// Between the braces of its function. In C++ the parameters are the operands %0, %1 and so on.
 Strings ptx_lines(const Kernel& kernel);
+/// Only those that compute: no declaration, load or store.
+Strings ptx_computation(const Kernel& kernel);
 
 }  // namespace curepro::kernel

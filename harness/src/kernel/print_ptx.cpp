@@ -13,7 +13,13 @@ class PtxPrinter {
   Strings lines() && {
     declare();
     read_inputs();
-    for (const Statement& statement : kernel_.statements) print(statement);
+    return std::move(*this).statements(true);
+  }
+
+  Strings statements(bool with_stores) && {
+    for (const Statement& statement : kernel_.statements) {
+      if (with_stores || statement.action != Action::store) print(statement);
+    }
     if (leaves_) lines_.emplace_back("END:");
     return std::move(lines_);
   }
@@ -207,6 +213,8 @@ std::string ptx_instructions(std::string_view spelling, const std::string& resul
 }
 
 Strings ptx_lines(const Kernel& kernel) { return PtxPrinter(kernel).lines(); }
+
+Strings ptx_computation(const Kernel& kernel) { return PtxPrinter(kernel).statements(false); }
 
 std::string ptx_file(const Kernels& kernels, const std::string& isa, const std::string& arch) {
   std::string text = fmt::format(".version {}\n.target {}\n.address_size 64\n", isa, arch);

@@ -1,24 +1,67 @@
 #include "kernel/ptx_loops.hpp"
 
-#include <algorithm>
-#include <map>
-#include <vector>
+#include "kernel/ptx_reader.hpp"
+#include "util/lists.hpp"
 
 namespace curepro::kernel {
 namespace {
 
-/// Functions and labels, and where the code after each can go.
+/// Every instruction and the end of every function, and where each can go.
 class JumpGraph {
  public:
-  explicit JumpGraph(std::string_view ptx) : rest_(ptx) {
-    for (std::string_view word = next(); !word.empty(); word = next()) read(word);
+  explicit JumpGraph(const std::vector<PtxFunction>& functions) : places_(1) {
+    lead(nowhere, nowhere);
+    for (const PtxFunction& function : functions) {
+      starts_[function.name] = places_.size();
+      places_.resize(places_.size() + function.instructions.size() + 1);
+    }
+    for (const PtxFunction& function : functions) {
+      const size_t start = starts_[function.name];
+      for (size_t here = start; const PtxInstruction& instruction : function.instructions)
+        add_ways(instruction, here++, start);
+    }
+    close_ending_ways();
   }
 
-  std::set<std::string> looping_entries() {
-    // A place ends if all that it leads to does.
+  bool may_loop(const std::string& function) const {
+    return places_[starts_.at(function)].open_ways > 0;
+  }
+
+ private:
+  struct Place {
+    std::vector<size_t> reached_from;
+    size_t open_ways = 0;
+  };
+  /// Stands for code that is not known, and so never ends.
+  static constexpr size_t nowhere = 0;
+
+  void lead(size_t from, size_t to) {
+    ++places_[from].open_ways;
+    places_[to].reached_from.push_back(from);
+  }
+
+  size_t callee_of(const PtxInstruction& call) const {
+    const PtxOperand* name = first_where(call.operands, [](const PtxOperand& operand) {
+      return operand.shape == PtxShape::plain && !operand.terms.empty();
+    });
+    const auto found = starts_.find(name == nullptr ? "" : name->terms[0].text);
+    return found == starts_.end() ? nowhere : found->second;
+  }
+
+  void add_ways(const PtxInstruction& instruction, size_t here, size_t start) {
+    const std::string_view stem = instruction.stem();
+    if (stem == "call") lead(here, callee_of(instruction));
+    if (stem == "brx") lead(here, nowhere);
+    if (stem == "bra") lead(here, start + instruction.target);
+    const bool leaves = stem == "bra" || stem == "ret" || stem == "exit";
+    if (!leaves || instruction.is_guarded()) lead(here, here + 1);
+  }
+
+  /// A place ends if all that it leads to does.
+  void close_ending_ways() {
     std::vector<size_t> ending;
     for (size_t i = 0; i < places_.size(); ++i) {
-      if (places_[i].is_defined && places_[i].open_ways == 0) ending.push_back(i);
+      if (places_[i].open_ways == 0) ending.push_back(i);
     }
     while (!ending.empty()) {
       const size_t done = ending.back();
@@ -27,105 +70,22 @@ class JumpGraph {
         if (--places_[from].open_ways == 0) ending.push_back(from);
       }
     }
-    std::set<std::string> looping;
-    for (const std::string& entry : entries_) {
-      if (places_[place(entry)].open_ways > 0) looping.insert(entry);
-    }
-    return looping;
   }
 
- private:
-  struct Place {
-    std::vector<size_t> reached_from;
-    size_t open_ways = 0;
-    bool is_defined = false;
-  };
-
-  /// A word, or one of ";(){". Empty at the end.
-  std::string_view next() {
-    const auto is_mark = [](char c) { return c == ';' || c == '(' || c == ')' || c == '{'; };
-    const auto is_blank = [](char c) { return c <= ' ' || c == ',' || c == '}'; };
-    while (!rest_.empty() && (is_blank(rest_[0]) || rest_.starts_with("//")))
-      rest_.remove_prefix(rest_[0] == '/' ? std::min(rest_.find('\n'), rest_.size()) : 1);
-    size_t length = rest_.empty() ? 0 : 1;
-    while (length < rest_.size() && !is_mark(rest_[0]) && !is_mark(rest_[length]) &&
-           !is_blank(rest_[length]) &&
-           (rest_[length - 1] != ':' || rest_[length] == ':' ||
-            (length > 1 && rest_[length - 2] == ':')))
-      ++length;
-    const std::string_view word = rest_.substr(0, length);
-    rest_.remove_prefix(length);
-    return word;
-  }
-
-  /// The name after a list of results in brackets, if there is one.
-  std::string callee() {
-    std::string_view word = next();
-    if (word != "(") return std::string(word);
-    while (!word.empty() && word != ")") word = next();
-    return std::string(next());
-  }
-
-  size_t place(const std::string& name) {
-    const auto [found, is_new] = numbers_.emplace(name, places_.size());
-    if (is_new) places_.emplace_back();
-    return found->second;
-  }
-
-  void lead_to(const std::string& name) {
-    if (here_.empty()) return;
-    const size_t from = place(here_);
-    const size_t to = place(name);
-    ++places_[from].open_ways;
-    places_[to].reached_from.push_back(from);
-  }
-
-  void start(const std::string& name) {
-    const size_t number = place(name);
-    places_[number].is_defined = true;
-    here_ = name;
-  }
-
-  void read(std::string_view word) {
-    const std::string_view opcode = word.substr(0, word.find('.'));
-    if (word == ".entry" || word == ".func") {
-      function_ = callee();
-      here_.clear();
-      awaits_body_ = true;
-      if (word == ".entry") entries_.push_back(function_);
-    } else if (word == "{" && awaits_body_) {
-      awaits_body_ = false;
-      start(function_);
-    } else if (word == ";") {
-      is_guarded_ = awaits_body_ = false;
-    } else if (word[0] == '@') {
-      is_guarded_ = true;
-    } else if (word.ends_with(':')) {
-      const std::string label = function_ + " " + std::string(word.substr(0, word.size() - 1));
-      lead_to(label);
-      start(label);
-    } else if (opcode == "call" || opcode == "brx") {
-      lead_to(callee());
-    } else if (opcode == "bra" || opcode == "ret" || opcode == "exit") {
-      if (opcode == "bra") lead_to(function_ + " " + std::string(next()));
-      if (!is_guarded_) here_.clear();
-    }
-  }
-
-  std::string_view rest_;
-  std::map<std::string, size_t> numbers_;
+  std::map<std::string, size_t> starts_;
   std::vector<Place> places_;
-  std::vector<std::string> entries_;
-  std::string function_;
-  std::string here_;  ///< empty where no thread comes
-  bool awaits_body_ = false;
-  bool is_guarded_ = false;
 };
 
 }  // namespace
 
-std::set<std::string> entries_that_may_loop(std::string_view ptx) {
-  return JumpGraph(ptx).looping_entries();
+std::set<std::string> entries_that_may_loop(const std::string& ptx) {
+  const std::vector<PtxFunction> functions = ptx_functions(ptx);
+  const JumpGraph graph(functions);
+  std::set<std::string> looping;
+  for (const PtxFunction& function : functions) {
+    if (function.is_kernel && graph.may_loop(function.name)) looping.insert(function.name);
+  }
+  return looping;
 }
 
 }  // namespace curepro::kernel

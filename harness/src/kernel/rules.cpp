@@ -77,12 +77,7 @@ class RuleCheck {
                           ? statement.op->slots[index]
                           : Slot(kernel_.operand_type(statement, index));
     if (operand.is_constant()) {
-      require(slot.takes_constant() && operand.constant <= low_bits(width_of(slot.type)),
-              "a constant does not fit its place");
-      // ptxas refuses some larger ones, even where no thread comes.
-      require(operand.constant <= 255 || slot.use == Use::value || slot.use == Use::divisor ||
-                  slot.use == Use::selector,
-              "a count is too large");
+      require(slot.takes(operand.constant), "a constant does not fit its place");
       return;
     }
     const State state = states_[operand.variable];

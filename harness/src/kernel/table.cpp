@@ -54,6 +54,11 @@ OperationTable& OperationTable::since(int arch, int cuda) {
   return *this;
 }
 
+OperationTable& OperationTable::only_in_slices() {
+  rows_.back().is_drawn = false;
+  return *this;
+}
+
 int OperationTable::rank_of(const std::string& name) const {
   return static_cast<int>(std::ranges::find(rows_, name, &Operation::name) - rows_.begin());
 }

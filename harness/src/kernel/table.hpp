@@ -25,9 +25,11 @@ class OperationTable {
   OperationTable& only_cpp() { return ptx(""); }
   OperationTable& mode(int value);
   OperationTable& since(int arch, int cuda = 1100);
+  OperationTable& only_in_slices();
 
   /// Of a row that has been added.
   int rank_of(const std::string& name) const;
+  std::vector<Operation> rows_so_far() const { return rows_; }
   std::vector<Operation> rows() && { return std::move(rows_); }
 
  private:
@@ -66,5 +68,6 @@ void add_bit_operations(OperationTable& table);
 void add_simd_operations(OperationTable& table);
 void add_real_operations(OperationTable& table);
 void add_warp_operations(OperationTable& table);
+void add_sliced_operations(OperationTable& table);
 
 }  // namespace curepro::kernel

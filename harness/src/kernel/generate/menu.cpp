@@ -38,7 +38,8 @@ bool Menu::offers(const Operation& op) const {
     return (arch_ < 53 && (slot.type == f16 || slot.type == f16x2)) ||
            (arch_ < 90 && (slot.type == bf16 || slot.type == bf16x2));
   };
-  if (op.arch > arch_ || is_lacking(op.result) || any_of(op.slots, is_lacking)) return false;
+  if (!op.is_drawn || op.arch > arch_ || is_lacking(op.result) || any_of(op.slots, is_lacking))
+    return false;
   if (dialect_ == Dialect::ptx) return !op.ptx.empty();
   // C++ has no other way to write a chain of carries.
   return !op.cpp.empty() ||

@@ -63,6 +63,12 @@ bool is_json(std::string_view start) {
   return json.found_in(start);
 }
 
+bool is_compile_database(const fs::path& name, std::string_view text) {
+  return name.filename() == "compile_commands.json" ||
+         (is_json(text) && contains(text, "\"directory\"") && contains(text, "\"file\"") &&
+          text.find('[') < text.find('{'));
+}
+
 bool is_utf8(std::string_view text) {
   static const Pattern valid(R"(\A[^\x00]*\z)");
   return valid.found_in(text);

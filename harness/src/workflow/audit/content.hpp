@@ -26,6 +26,7 @@ bool is_document_name(const fs::path& name);
 bool is_probe_name(const fs::path& name);
 
 bool is_json(std::string_view start);
+bool is_compile_database(const fs::path& name, std::string_view text);
 /// Whether all of it is UTF-8, with no NUL.
 bool is_utf8(std::string_view text);
 

@@ -14,10 +14,12 @@ struct HuntTarget {
   Toolchain toolchain;
   std::string arch;
   std::optional<Gpu> gpu;  ///< none if kernels are only built
+  Strings ptxas_flags;     ///< the user's own
+  bool keeps_to_ptx = false;
 
   const Toolkit& toolkit() const { return *toolchain.toolkit; }
   std::string label() const { return toolkit().name + " for " + arch; }
-  bool builds_cpp() const { return !toolkit().is_lone_ptxas(); }
+  bool builds_cpp() const { return !keeps_to_ptx && !toolkit().is_lone_ptxas(); }
   bool can_build(const Kernel& kernel) const;
 };
 using HuntTargets = std::vector<HuntTarget>;
@@ -28,6 +30,9 @@ struct Remedy {
   Strings for_nvcc;
   Strings for_ptxas;
 };
+
+/// Those that cost the least speed first.
+const std::vector<Remedy>& remedies();
 
 /// What one kernel may take to build. A usual one takes a twentieth.
 constexpr uint64_t memory_for_a_kernel = GiB;

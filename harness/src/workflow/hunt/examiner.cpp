@@ -14,14 +14,7 @@ namespace {
 
 using kernel::Language;
 
-/// Those that cost the least speed first.
-const std::vector<Remedy> remedies{
-    {"-Xptxas=-O2", {}, {"-O2"}},
-    {"-Xptxas=-O1", {}, {"-O1"}},
-    {"-Xptxas=-O0", {}, {"-O0"}},
-    {"-Xcicc=-O1", {"-Xcicc=-O1"}, {}},
-    {"-G", {"-G"}, {"-g", "--dont-merge-basicblocks", "--return-at-end"}}};
-const Remedy& unoptimized_ptxas = remedies[2];
+const Remedy& unoptimized_ptxas() { return remedies().at(2); }
 
 /// Each crash has to be tracked down in its file, each hang waited for, and each fault costs the
 /// GPU's process, so few of those are tried at a time.
@@ -86,7 +79,9 @@ class Examination {
         setting_(setting),
         is_overdue_(is_overdue),
         target_(*suspect.target),
-        study_{.specimen = suspect.specimen} {
+        study_{.specimen = suspect.specimen,
+               .ptxas_flags = target_.ptxas_flags,
+               .is_sliced = suspect.is_sliced} {
     study_.finding = {.kind = attempt().fate,
                       .toolchain = target_.toolkit().name,
                       .nvcc = target_.toolkit().version.nvcc.str(),
@@ -203,7 +198,7 @@ class Examination {
     if (const auto meant = kernel::interpret(subject(), attempt().ptx))
       return kernel::mismatches(subject(), *meant, attempt().want).empty() ? Tool::ptxas
                                                                            : Tool::cicc;
-    return passes(subject(), target_, unoptimized_ptxas) ? Tool::ptxas : Tool::cicc;
+    return passes(subject(), target_, unoptimized_ptxas()) ? Tool::ptxas : Tool::cicc;
   }
 
   void take_source_form() {
@@ -220,7 +215,7 @@ class Examination {
   }
 
   void try_remedies() {
-    for (const Remedy& remedy : remedies) {
+    for (const Remedy& remedy : remedies()) {
       const bool applies =
           remedy.for_nvcc.empty() || (subject().language != Language::ptx &&
                                       (study_.finding.tool != Tool::ptxas || remedy.flag == "-G"));
@@ -233,7 +228,7 @@ class Examination {
   void try_other_targets() {
     HuntFinding& finding = study_.finding;
     const Remedy* remedy = first_where(
-        remedies, [&](const Remedy& one) { return has(finding.workarounds, one.flag); });
+        remedies(), [&](const Remedy& one) { return has(finding.workarounds, one.flag); });
     finding.targets.clear();
     for (HuntTarget other : setting_.targets) {
       if (!other.can_build(subject())) continue;

@@ -5,7 +5,7 @@
 
 namespace curepro {
 
-/// A generated kernel that has failed once, among others.
+/// A kernel that has failed once, among others.
 struct Suspect {
   const HuntTarget* target = nullptr;
   uint64_t seed = 0;
@@ -15,6 +15,7 @@ struct Suspect {
   Causes causes;    ///< as far as they show before it is shrunk
   size_t size = 0;  ///< of the part that is wrong
   size_t hits = 1;  ///< none, once it is counted and is kept only for the sake of a better kernel
+  bool is_sliced = false;  ///< from real code, and so it has no seed
 };
 
 constexpr std::string_view not_shrunk = "the hunt ended before it was shrunk";

@@ -1,22 +1,17 @@
 #include "kernel/print.hpp"
-#include "toolchain/identify.hpp"
 #include "util/hash.hpp"
 #include "util/os/scratch.hpp"
 #include "util/shell.hpp"
 #include "workflow/hunt/elsewhere.hpp"
+#include "workflow/hunt/pack_parts.hpp"
 #include "workflow/hunt/targets.hpp"
 #include "workflow/remote/pack_file.hpp"
 
 namespace curepro {
 
-// A pack holds the runner that reads it, so these have no format of their own.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownCause, name, family, blame, causes, targets)
-
 namespace {
 
 constexpr const char* hunt_manifest = "hunt.json";
-/// Of machine code. A pack is made and read in memory.
-constexpr uint64_t most_packed = 512 * MiB;
 
 std::string digest_of(const Kernels& kernels) {
   const bool is_ptx = kernels.at(0).language == kernel::Language::ptx;
@@ -53,8 +48,7 @@ class HuntPacker {
                   {"batches", batches_}};
     for (const HuntTarget& target : setting.targets) {
       manifest["toolchains"].push_back(target.toolkit().name);
-      entries_.emplace_back(target.toolkit().name + "/ptxas",
-                            read_file(target.toolkit().parts.at("ptxas")));
+      pack_ptxas(target.toolkit(), entries_);
     }
     entries_.emplace_back(hunt_manifest, to_text(manifest));
     return pack_file_of(entries_, "hunt --run-pack");
@@ -66,19 +60,6 @@ class HuntPacker {
   Json batches_ = Json::array();
   uint64_t size_ = 0;
 };
-
-Toolkits packed_compilers(std::map<std::string, std::string>& entries, const Strings& names,
-                          const fs::path& folder) {
-  Toolkits toolkits;
-  for (const std::string& name : names) {
-    const fs::path place = folder / std::to_string(toolkits.size());
-    write_files(place, {{"ptxas", {std::move(entries.at(name + "/ptxas")), FileMode::executable}}});
-    Toolkit toolkit = identify_ptxas(place / "ptxas");
-    toolkit.name = name;
-    toolkits.push_back(std::make_shared<Toolkit>(std::move(toolkit)));
-  }
-  return toolkits;
-}
 
 }  // namespace
 

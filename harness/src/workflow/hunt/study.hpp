@@ -22,6 +22,8 @@ struct Study {
   std::optional<Specimen> control;  ///< a like kernel that is right, where no flag helps
   std::vector<Sight> sights;
   std::string family;
+  Strings ptxas_flags;
+  bool is_sliced = false;
 };
 
 /// Fills in the finding's code, symptom, name and files.

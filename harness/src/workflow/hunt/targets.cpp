@@ -1,12 +1,17 @@
 #include "workflow/hunt/targets.hpp"
 
 #include "execute/gpu_lease.hpp"
+#include "judge/signature.hpp"
 #include "model/arch.hpp"
 
 namespace curepro {
-namespace {
 
-/// Why the target cannot be used; empty if it can. Chooses its host compiler.
+Kernel trivial_kernel() {
+  return {.language = kernel::Language::ptx,
+          .outputs = {kernel::Type::u32},
+          .statements = {{kernel::Action::store, 0, nullptr, {kernel::Operand::fixed(1)}}}};
+}
+
 std::string equip_target(Context& context, Bench& bench, HuntTarget& target) {
   const Toolkit& toolkit = target.toolkit();
   if (!toolkit.damage.empty()) return "it is damaged: " + toolkit.damage;
@@ -14,14 +19,11 @@ std::string equip_target(Context& context, Bench& bench, HuntTarget& target) {
   if (target.gpu && context.machine->driver().cuda.major < toolkit.version.nvcc.major)
     return fmt::format("the driver, for CUDA {}, is too old for its code",
                        context.machine->driver().cuda.str());
-  if (toolkit.is_lone_ptxas()) {
-    const Kernel trivial{.language = kernel::Language::ptx,
-                         .outputs = {kernel::Type::u32},
-                         .statements = {{kernel::Action::store, 0}}};
-    const BuiltKernels built = bench.build(target, {trivial}, {.patience = 60});
-    return built.failures.empty()
-               ? ""
-               : "it cannot build a trivial kernel: it " + built.failures.begin()->second.summary();
+  if (!target.builds_cpp()) {
+    const BuiltKernels built = bench.build(target, {trivial_kernel()}, {.patience = 60});
+    return built.failures.empty() ? ""
+                                  : "it cannot build a trivial kernel: " +
+                                        signature_of(built.failures.begin()->second).text;
   }
   const HostChoice choice = context.machine->choose_host(toolkit, "", {});
   target.toolchain.host = choice.host;
@@ -29,8 +31,6 @@ std::string equip_target(Context& context, Bench& bench, HuntTarget& target) {
       choice.obstacle ? choice.obstacle : context.machine->smoke_test(target.toolchain, {});
   return obstacle ? obstacle->text : "";
 }
-
-}  // namespace
 
 HuntTargets hunt_targets(Context& context, Bench& bench, const Toolkits& toolkits,
                          const Strings& archs, HuntPlace place, HuntReport& report) {

@@ -2,6 +2,7 @@
 #include <span>
 
 #include "compiler/diagnostics.hpp"
+#include "compiler/options.hpp"
 #include "judge/signature.hpp"
 #include "kernel/print.hpp"
 #include "kernel/ptx_loops.hpp"
@@ -148,6 +149,10 @@ class KernelBuild {
               .output = "kernels.cubin",
               .emit = Emit::cubin};
     if (!looping.empty()) step.argv.push_back("--entry=" + join(names, ","));
+    const bool sets_level = Arguments(settings_.remedy.for_ptxas, Reader::ptxas).has("-O");
+    append(step.argv, Arguments(target_.ptxas_flags, Reader::ptxas)
+                          .without([&](const Argument& own) { return sets_level && own.is("-O"); })
+                          .words());
     append(step.argv, settings_.remedy.for_ptxas);
     append(step.argv, {step.source, "-o", step.output});
     StepOutcome made = call(step, names.size(), ptx);
@@ -245,6 +250,15 @@ class ToolBench : public Bench {
 };
 
 }  // namespace
+
+const std::vector<Remedy>& remedies() {
+  static const std::vector<Remedy> all{{"-Xptxas=-O2", {}, {"-O2"}},
+                                       {"-Xptxas=-O1", {}, {"-O1"}},
+                                       {"-Xptxas=-O0", {}, {"-O0"}},
+                                       {"-Xcicc=-O1", {"-Xcicc=-O1"}, {}},
+                                       {"-G", {"-G"}, ptxas_debug_flags()}};
+  return all;
+}
 
 bool HuntTarget::can_build(const Kernel& kernel) const {
   const Version& cuda = toolkit().version.nvcc;

@@ -150,6 +150,14 @@ Signature case_signature(const Attempt& attempt) {
               "cudaError(Illegal|Misaligned|Invalid(Pc|AddressSpace)|LaunchFailure|HardwareStack)"};
 }
 
+std::string finder_of(const Study& study) { return study.is_sliced ? "crosscheck" : "hunt"; }
+
+Strings case_flags(const Study& study) {
+  Strings flags = kernel::cpp_flags({study.source});
+  for (const std::string& flag : study.ptxas_flags) flags.push_back("-Xptxas=" + flag);
+  return flags;
+}
+
 std::string case_toml(const Study& study) {
   const HuntFinding& finding = study.finding;
   const bool runs = finding.kind == Fate::wrong_result;
@@ -157,7 +165,7 @@ std::string case_toml(const Study& study) {
   for (const Sight& sight : study.sights) {
     if (study.source_fails) add_once(measured, sight.version.nvcc.str());
   }
-  Strings tags{name_of(finding.tool), "hunt"};
+  Strings tags{name_of(finding.tool), finder_of(study)};
   if (study.source.has_asm()) tags.emplace_back("inline-ptx");
   if (finding.kind == Fate::crash) tags.emplace_back("compiler-crash");
   std::string text = fmt::format(
@@ -170,7 +178,7 @@ std::string case_toml(const Study& study) {
                       toml_list({finding.causes.principal()}), toml_list(measured));
   if (runs && study.source_fails) text += "measured_arch = " + toml_list({finding.arch}) + '\n';
   text += fmt::format("\n[build]\nsources = [\"repro.cu\"]\nflags = {}\narch = {}\n",
-                      toml_list(kernel::cpp_flags({study.source})), toml_string(finding.arch));
+                      toml_list(case_flags(study)), toml_string(finding.arch));
   text += runs ? "\n[run]\ngpu = true\n" : "emit = \"cubin\"\n";
   if (study.specimen.attempt.step.limit == LimitKind::time)
     text += fmt::format("limits.time = \"{:.0f}s\"\n", study.specimen.attempt.step.seconds);
@@ -195,8 +203,10 @@ std::string case_readme(const Study& study) {
   if (!finding.workarounds.empty())
     workaround = fmt::format("Build with `{}`.", join(finding.workarounds, "` or `"));
   if (study.control) workaround += " `control.cu` is a like kernel that has no fault.";
-  std::string report = fmt::format("`curepro hunt` found it with {}, in kernel {} of seed {}.",
-                                   finding.toolchain, finding.number, finding.seed);
+  std::string report = fmt::format(
+      "`curepro {}` found it with {}, in {}.", finder_of(study), finding.toolchain,
+      study.is_sliced ? "a slice of real code"
+                      : fmt::format("kernel {} of seed {}", finding.number, finding.seed));
   report += finding.known.empty() ? " The suite has no case for it."
                                   : fmt::format(" It has the cause of the case {}.", finding.known);
   if (!study.source_fails)

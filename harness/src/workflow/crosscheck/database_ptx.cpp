@@ -1,0 +1,173 @@
+#include "workflow/crosscheck/database_ptx.hpp"
+
+#include "compiler/cuda_call.hpp"
+#include "compiler/diagnostics.hpp"
+#include "compiler/entry_reader.hpp"
+#include "compiler/flags.hpp"
+#include "suite/in_place.hpp"
+#include "util/interrupt.hpp"
+#include "util/progress.hpp"
+#include "util/work_queue.hpp"
+#include "workflow/audit/entry_toolkits.hpp"
+#include "workflow/engine/measure.hpp"
+#include "workflow/project/shared_host.hpp"
+
+namespace curepro {
+namespace {
+
+struct PtxJob {
+  BuildEntry entry;
+  std::string host;
+  PtxUnit unit;
+};
+
+/// The same compile, stopped at PTX with the lines of its source.
+BuildEntry stopped_at_ptx(BuildEntry entry, const std::string& arch) {
+  entry = with_other_arch(std::move(entry), 0, arch);
+  const Arguments given(entry.arguments);
+  entry.arguments = given.without([](auto& one) { return one.means(Meaning::stage); }).words();
+  if (given.has("-dc")) entry.arguments.emplace_back("-rdc=true");
+  if (!given.has("-G")) entry.arguments.emplace_back("-lineinfo");
+  entry.arguments.emplace_back("-ptx");
+  return entry;
+}
+
+/// What nvcc hands to ptxas.
+Strings ptxas_options_of(const Arguments& nvcc) {
+  Strings options = nvcc.forwarded_to(Reader::ptxas).words();
+  if (nvcc.has("-G") && !nvcc.has("-dopt")) append(options, ptxas_debug_flags());
+  for (const char* name : {"-maxrregcount", "-Ofc"}) {
+    if (nvcc.has(name)) options.push_back(fmt::format("{}={}", name, nvcc.value(name)));
+  }
+  return options;
+}
+
+class DatabasePlan {
+ public:
+  DatabasePlan(Context& context, const InputItem& database, const Assemblers& assemblers,
+               PtxStore& store)
+      : context_(context),
+        database_(database),
+        assemblers_(assemblers),
+        store_(store),
+        toolkits_(database.folder()) {}
+
+  void add(const DatabaseEntry& given) {
+    std::optional<size_t> input;
+    const auto enter = [&] {
+      has_cuda = true;
+      if (!input) input = store_.add_input({given.source, database_.on_disk, given.source});
+      return *input;
+    };
+    try {
+      const std::optional<BuildEntry> entry = runnable_entry(given, wrappers_);
+      if (!entry || (entry->compiler == EntryCompiler::host && given.source.extension() != ".cu"))
+        return;
+      if (!entry->runs_nvcc())
+        throw Error("it is not compiled by nvcc; name its PTX or its object");
+      const ToolCall call = nvcc_call_of(given);
+      const std::vector<CudaCall> compiles = cuda_calls_in(call);
+      if (!compiles.empty() && compiles[0].language == SourceLanguage::cuda)
+        plan(enter(), given, call, *compiles[0].settings);
+    } catch (const Error& error) {
+      store_.add_problem(enter(), error.what());
+    }
+  }
+
+  std::vector<PtxJob> jobs;
+  bool has_cuda = false;
+
+ private:
+  /// nvcc_wrapper has no way to stop at PTX.
+  ToolCall nvcc_call_of(const DatabaseEntry& given) {
+    const ToolCall call = wrappers_.resolve(given.call());
+    return call.is_nvcc_wrapper() ? wrappers_.nvcc_call(call) : call;
+  }
+
+  std::string host_for(const BuildEntry& entry, const ToolkitPtr& toolkit) {
+    if (allows_any_host(entry.arguments)) return entry.host.empty() ? "g++" : entry.host;
+    const auto [found, is_new] = hosts_.try_emplace({toolkit->name, entry.host});
+    if (is_new) found->second = shared_host(context_, {toolkit}, entry.host).request;
+    return found->second;
+  }
+
+  void plan(size_t input, DatabaseEntry given, const ToolCall& call, const CallSettings& settings) {
+    const Arguments arguments(call.arguments);
+    if (arguments.has("-dlto") ||
+        any_of(settings.flags, [](auto& flag) { return contains(flag, "code=lto_"); }))
+      throw Error("it is built for link-time optimisation, so its PTX is only made at the link");
+    std::set<Version> told;
+    if (const std::optional<Version> own = toolkits_.of(call)) told.insert(*own);
+    const Assemblers::Choice choice = assemblers_.toolkits_for(told);
+    store_.add_problem(input, choice.doubt);
+    given.words = {"env"};
+    for (const auto& [name, value] : call.variables) given.words.push_back(name + "=" + value);
+    given.words.push_back(call.program);
+    append(given.words, call.arguments);
+    given.folder = call.folder;
+    const std::optional<BuildEntry> entry = runnable_entry(given, wrappers_);
+    if (!entry) throw Error("nvcc does not take it as a source");
+    for (const ToolkitPtr& toolkit : choice.toolkits) {
+      if (toolkit->is_lone_ptxas())
+        throw Error("{} is a ptxas alone, and cannot make PTX of a source", toolkit->name);
+      for (const std::string& arch :
+           assemblers_.archs_for({settings.archs.begin(), settings.archs.end()}))
+        jobs.push_back({stopped_at_ptx(*entry, arch),
+                        host_for(*entry, toolkit),
+                        {input, store_.new_file(), toolkit, arch,
+                         flags_for_slices(ptxas_options_of(arguments))}});
+    }
+  }
+
+  Context& context_;
+  const InputItem& database_;
+  const Assemblers& assemblers_;
+  PtxStore& store_;
+  EntryToolkits toolkits_;
+  Wrappers wrappers_;
+  std::map<std::pair<std::string, std::string>, std::string> hosts_;
+};
+
+/// Returns whether it came from the cache.
+bool compile_to_ptx(Context& context, const PtxJob& job, PtxStore& store) {
+  const Subject subject =
+      with_build(case_of_entry(job.entry, ""), [](Build& build) { build.emit = Emit::ptx; });
+  const BuiltCell built = build_requested(context, {subject, job.unit.toolkit, job.host});
+  if (built.observed.trials.empty()) {
+    store.add_problem(job.unit.input, conclude(built, Require::nothing).reason);
+    return false;
+  }
+  const Observation& seen = built.observed.trials[0];
+  if (seen.built()) {
+    write_file(job.unit.file, seen.ptx);
+    store.add_unit(job.unit);
+  } else {
+    store.add_problem(job.unit.input,
+                      fmt::format("{} does not compile it: {}", job.unit.toolkit->name,
+                                  telling_line(seen.build.back().output)));
+  }
+  return seen.build.back().cached;
+}
+
+}  // namespace
+
+void make_database_ptx(Context& context, const InputItem& database, std::string_view text,
+                       const Assemblers& assemblers, PtxStore& store) {
+  DatabasePlan plan(context, database, assemblers, store);
+  for (const DatabaseEntry& entry : read_compile_commands(text, database.folder())) {
+    throw_if_interrupted();
+    plan.add(entry);
+  }
+  if (!plan.has_cuda) throw Error("nvcc compiles none of its entries");
+  Progress progress(context.notify, "making PTX", plan.jobs.size());
+  WorkQueue cores(context.options.threads());
+  for (const PtxJob& job : plan.jobs) {
+    cores.add([&] {
+      throw_if_interrupted();
+      progress.advance({job.entry.source.filename(), compile_to_ptx(context, job, store)});
+    });
+  }
+  cores.finish();
+}
+
+}  // namespace curepro

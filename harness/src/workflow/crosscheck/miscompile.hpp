@@ -1,0 +1,54 @@
+#pragma once
+
+#include "workflow/crosscheck/slice_run.hpp"
+#include "workflow/hunt/examiner.hpp"
+
+namespace curepro {
+
+/// A part of a user's function that ptxas gets wrong when it is built by itself.
+struct Miscompile {
+  Strings expression;  ///< as PTX
+  /// Each input's name and value. The values here are written as in C++.
+  std::vector<std::pair<std::string, std::string>> inputs;
+  std::string result;  ///< the name of the value that is wrong
+  std::string got;
+  std::string want;
+  int origin = -1;  ///< of its last instruction, as the slice has it
+  std::string toolchain;
+  std::string nvcc;
+  std::string arch;
+  /// What was seen to make the whole slice right, and the other builds that get it wrong too.
+  Strings workarounds;
+  Strings right_with;
+  Strings wrong_with;
+  HuntFinding study;  ///< of the simplest kernel with its fault: its cause, and its case
+};
+
+/// Turns wrong slices into findings, by the standard of `hunt`, for any number of threads.
+class MiscompileStudy {
+ public:
+  /// `others` are the other builds of ptxas, for the same architecture and flags.
+  MiscompileStudy(Bench& bench, HuntTarget target, HuntTargets others, KnownCauses known)
+      : bench_(bench),
+        target_(std::move(target)),
+        others_(std::move(others)),
+        known_(std::move(known)) {}
+
+  /// Throws an Error that says why it is no finding.
+  Miscompile of(const Slice& slice, const SliceResult& wrong);
+
+ private:
+  std::optional<Specimen> first_wrong(const Kernels& kernels);
+  Specimen least_part(const SliceResult& wrong);
+  void try_cures(const Slice& slice, Miscompile& found);
+  HuntFinding examined(const Specimen& part, const Miscompile& found);
+
+  Bench& bench_;
+  HuntTarget target_;
+  HuntTargets others_;
+  KnownCauses known_;
+  std::mutex mutex_;
+  std::map<Strings, HuntFinding> studies_;  ///< by expression
+};
+
+}  // namespace curepro
