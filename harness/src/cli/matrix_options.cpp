@@ -5,12 +5,57 @@
 #include "library/kokkos_choice.hpp"
 #include "model/arch.hpp"
 #include "results/record_file.hpp"
+#include "toolchain/carried_part.hpp"
 #include "toolchain/home.hpp"
+#include "toolchain/lone_part.hpp"
 #include "util/lists.hpp"
 #include "util/progress.hpp"
 #include "util/shell.hpp"
 
 namespace curepro {
+namespace {
+
+/// "ptxas-12.3.107", or "ptxas-12.3.107@12.2" to say which toolkit is to carry it.
+ToolkitPtr carried_part_named(const std::string& name, Context& context) {
+  const size_t at = name.find('@');
+  const ToolkitPtr part = load_part(name.substr(0, at));
+  return context.machine->carry(*part, at == std::string::npos
+                                           ? carrier_for(*part, context.machine->toolkits())
+                                           : find_toolkit(name.substr(at + 1)));
+}
+
+std::string parts_hint(const Range& range) {
+  Strings names;
+  for (const ToolkitPtr& part : toolkits_in(load_parts(), range)) names.push_back(part->name);
+  return names.empty()
+             ? ""
+             : fmt::format(
+                   "\nParts of one are here, which `run` takes only by name: --toolchain {}",
+                   join(names, ","));
+}
+
+Toolkits chosen_toolkits(const MatrixOptions& matrix, LonePtxas lone,
+                         const std::function<ToolkitPtr(const std::string&)>& named) {
+  const Range range = matrix.cuda.empty() ? Range() : Range(matrix.cuda);
+  Toolkits all;
+  for (const std::string& name : matrix.toolchains) {
+    const ToolkitPtr toolkit = named(name);
+    if (!any_of(all, [&](auto& other) { return other->name == toolkit->name; }))
+      all.push_back(toolkit);
+  }
+  if (matrix.toolchains.empty()) all = load_toolkits(console_notify(), lone);
+  if (all.empty())
+    throw Error(
+        "there is no CUDA toolkit here; get one with `curepro toolchains install 12.9`, or name "
+        "yours with `curepro toolchains add DIR`");
+  Toolkits chosen = toolkits_in(all, range);
+  if (chosen.empty())
+    throw Error("no toolkit here is in the range {0}; try `curepro toolchains install {0}`{1}",
+                shell_quote(matrix.cuda), parts_hint(range));
+  return chosen;
+}
+
+}  // namespace
 
 void MatrixOptions::add_toolkit_options(Command& command) {
   command.option("--cuda", "RANGE", cuda,
@@ -40,23 +85,14 @@ void MatrixOptions::add_build_options(Command& command) {
 }
 
 Toolkits MatrixOptions::toolkits(LonePtxas lone) const {
-  const Range range = cuda.empty() ? Range() : Range(cuda);
-  Toolkits all;
-  for (const std::string& name : toolchains) {
-    const ToolkitPtr toolkit = find_toolkit(name, lone);
-    if (!any_of(all, [&](auto& other) { return other->name == toolkit->name; }))
-      all.push_back(toolkit);
-  }
-  if (toolchains.empty()) all = load_toolkits(console_notify(), lone);
-  if (all.empty())
-    throw Error(
-        "there is no CUDA toolkit here; get one with `curepro toolchains install 12.9`, or name "
-        "yours with `curepro toolchains add DIR`");
-  Toolkits chosen = toolkits_in(all, range);
-  if (chosen.empty())
-    throw Error("no toolkit here is in the range {0}; try `curepro toolchains install {0}`",
-                shell_quote(cuda));
-  return chosen;
+  return chosen_toolkits(*this, lone,
+                         [&](const std::string& name) { return find_toolkit(name, lone); });
+}
+
+Toolkits MatrixOptions::toolkits_or_parts(Context& context) const {
+  return chosen_toolkits(*this, LonePtxas::left_out, [&](const std::string& name) {
+    return part_named_by(name).empty() ? find_toolkit(name) : carried_part_named(name, context);
+  });
 }
 
 Overlay MatrixOptions::overlay() const {

@@ -24,6 +24,8 @@ struct MatrixOptions {
 
   /// Throws Error if there is none.
   Toolkits toolkits(LonePtxas lone = LonePtxas::left_out) const;
+  /// The same, where a part that is listed alone may be named, and is put into a toolkit.
+  Toolkits toolkits_or_parts(Context& context) const;
   Overlay overlay() const;
   /// Checks the host compilers and architectures that were named.
   Axes axes(Subjects subjects, Toolkits chosen, Context& context) const;

@@ -31,7 +31,7 @@ ExitStatus make_pack(PackArguments& arguments) {
   if (arguments.cells.kind.empty() && arguments.cells.cases.empty()) arguments.cells.kind = "gpu";
   const Subjects subjects = arguments.cells.subjects();
   Context context(matrix.run, console_notify());
-  const CellRequests all = cross(matrix.axes(subjects, matrix.toolkits(), context));
+  const CellRequests all = cross(matrix.axes(subjects, matrix.toolkits_or_parts(context), context));
   const KnownRecords known(
       read_records({arguments.measured.begin(), arguments.measured.end()}, context.notify),
       context);

@@ -4,6 +4,7 @@
 #include "judge/evidence.hpp"
 #include "judge/statistics.hpp"
 #include "model/json.hpp"
+#include "model/part.hpp"
 #include "report/documents.hpp"
 #include "report/table.hpp"
 #include "report/terminal.hpp"
@@ -36,7 +37,9 @@ struct ReportArguments {
 };
 
 Records merged_records(Records records, const Subjects& subjects, Prefer prefer) {
-  std::erase_if(records, std::mem_fn(&Record::is_of_mix));
+  std::erase_if(records, [](const Record& record) {
+    return record.is_of_mix() && part_named_by(record.toolchain).empty();
+  });
   const Overview cases({}, subjects);
   return merge_records(
       std::move(records), [&](const Record& record) { return cases.is_stale(record); }, prefer);
@@ -118,11 +121,23 @@ void print_matrix(const Records& records, const Overview& overview, const FailPo
 /// True if any was asked for.
 bool write_documents(const ReportArguments& given, const Records& records, const Subjects& subjects,
                      const Overview& measured, const FailPolicy& policy, const Families& families) {
-  given.html.write(
-      [&] { return html_page(Overview(records, subjects).add_unmeasured(), families); });
-  given.svg.write([&] { return matrix_svg(measured); });
-  given.summary.write([&] { return summary_svg(measured); });
-  given.catalogue.write([&] { return catalogue_json(measured, subjects, families); });
+  // These four speak of releases, for which a part cannot stand.
+  const auto of_releases = [&](const std::function<std::string(Overview)>& document) {
+    Records whole = records;
+    std::erase_if(whole, std::mem_fn(&Record::is_of_mix));
+    if (whole.empty() && !records.empty())
+      throw Error("these records are all of parts, and only --junit and --markdown show those");
+    return document(Overview(whole, subjects));
+  };
+  given.html.write([&] {
+    return of_releases([&](Overview all) { return html_page(all.add_unmeasured(), families); });
+  });
+  given.svg.write([&] { return of_releases(matrix_svg); });
+  given.summary.write([&] { return of_releases(summary_svg); });
+  given.catalogue.write([&] {
+    return of_releases(
+        [&](const Overview& all) { return catalogue_json(all, subjects, families); });
+  });
   given.junit.write([&] { return junit_xml(records, measured, policy, families); });
   given.markdown.write([&] { return matrix_markdown(records, measured, policy, families); });
   return any_of(std::array{&given.html, &given.svg, &given.summary, &given.catalogue, &given.junit,

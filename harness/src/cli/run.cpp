@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/slurm_options.hpp"
 #include "cli/verdict_options.hpp"
+#include "model/part.hpp"
 #include "report/terminal.hpp"
 #include "results/merge.hpp"
 #include "results/record_file.hpp"
@@ -51,7 +52,7 @@ OnRecord marking_shard(const std::optional<ShardMark>& mark, OnRecord sink) {
 Finished run_selection(const RunArguments& arguments, Context& context) {
   const MatrixOptions& matrix = arguments.matrix;
   const Subjects subjects = arguments.cells.subjects();
-  const Axes axes = matrix.axes(subjects, matrix.toolkits(), context);
+  const Axes axes = matrix.axes(subjects, matrix.toolkits_or_parts(context), context);
   CellRequests requests = arguments.cells.portion(cross(axes));
   Finished finished{
       .repeat = [&matrix, subjects](
@@ -96,11 +97,15 @@ CellRequests chosen_from_pack(const Pack& pack, const RunArguments& arguments) {
   const auto allows = [](const Strings& names, const std::string& name) {
     return names.empty() || has(names, name);
   };
+  const auto without_carrier = [](const std::string& name) {
+    return part_named_by(name).empty() ? name : name.substr(0, name.find('@'));
+  };
   CellRequests requests = pack.requests();
   for (const Strings* names : {&arguments.cells.cases, &arguments.cells.only, &matrix.toolchains}) {
     for (const std::string& name : *names) {
       if (!any_of(requests, [&](auto& cell) {
-            return has(Strings{cell.subject.name(), cell.subject.owner->name, cell.toolkit->name},
+            return has(Strings{cell.subject.name(), cell.subject.owner->name, cell.toolkit->name,
+                               without_carrier(cell.toolkit->name)},
                        name);
           })) {
         throw Error("the pack holds no {}", name);
@@ -115,7 +120,8 @@ CellRequests chosen_from_pack(const Pack& pack, const RunArguments& arguments) {
     return !(allows(cases, cell.subject.name()) || allows(cases, cell.subject.owner->name)) ||
            !allows(arguments.cells.only, cell.subject.name()) ||
            !arguments.cells.topics.fit(cell.subject) ||
-           !allows(matrix.toolchains, cell.toolkit->name) ||
+           !(allows(matrix.toolchains, cell.toolkit->name) ||
+             allows(matrix.toolchains, without_carrier(cell.toolkit->name))) ||
            range.contains(cell.toolkit->version) == Truth::no;
   });
   if (requests.empty()) throw Error("the pack holds no cell of this selection");

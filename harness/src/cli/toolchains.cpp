@@ -1,10 +1,13 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/toolchains_add.hpp"
+#include "cli/toolchains_list.hpp"
 #include "library/cuda_home.hpp"
 #include "model/json.hpp"
 #include "report/table.hpp"
 #include "toolchain/home.hpp"
-#include "toolchain/lone_ptxas.hpp"
+#include "toolchain/install/parts.hpp"
+#include "toolchain/lone_part.hpp"
 #include "util/lists.hpp"
 #include "workflow/engine/machine.hpp"
 
@@ -17,62 +20,10 @@ struct ToolchainArguments {
   Strings pass_env;
   Strings libraries;
   bool runtime = false;
+  bool parts = false;
   std::string range = "*";
   bool json = false;
 };
-
-/// The folder of a toolkit, or the file of a lone ptxas.
-fs::path listed_place(const Toolkit& toolkit) {
-  return toolkit.is_lone_ptxas() ? toolkit.parts.at("ptxas") : toolkit.root;
-}
-
-void print_toolkits(const Toolkits& toolkits, bool json) {
-  HostChooser hosts({}, MissingHost::report);
-  std::vector<Strings> rows{{"name", "release", "cccl", "host", "origin", "folder"}};
-  LibraryStore store({});
-  std::string libraries_of_all;
-  std::string problems;
-  for (const ToolkitPtr& toolkit : toolkits) {
-    const bool lone = toolkit->is_lone_ptxas();
-    const HostChoice choice =
-        toolkit->damage.empty() && !lone ? hosts.choose(*toolkit) : HostChoice{};
-    const std::string problem = choice.obstacle ? choice.obstacle->text : toolkit->damage;
-    const std::string host = choice.obstacle ? "" : choice.host.name();
-    rows.push_back({toolkit->name, toolkit->version.release(), lone ? "-" : toolkit->cccl,
-                    host.empty() ? "-" : host, lone ? "ptxas alone" : name_of(toolkit->origin),
-                    listed_place(*toolkit)});
-    if (!problem.empty()) problems += wrap(toolkit->name + ": " + problem, "", "  ");
-    const CudaLibraries libraries = lone ? CudaLibraries{} : store.libraries_of(*toolkit);
-    if (!libraries.empty())
-      libraries_of_all += wrap(toolkit->name + " has " + libraries_text(libraries), "", "  ");
-    Json versions = Json::object();
-    Strings headers_only;
-    for (const CudaLibrary& library : libraries) {
-      versions[library.name] = library.version;
-      if (library.extent == Extent::headers) headers_only.push_back(library.name);
-    }
-    if (!json) continue;
-    print(to_text({{"name", toolkit->name},
-                   {"nvcc", toolkit->version.nvcc},
-                   {"release", toolkit->version.release()},
-                   {"cccl", toolkit->cccl},
-                   {"hash", toolkit->hash},
-                   {"host", host},
-                   {"host_path", host.empty() ? "" : choice.host.path},
-                   {"origin", toolkit->origin},
-                   {"root", listed_place(*toolkit)},
-                   {"only", lone ? Json("ptxas") : Json()},
-                   {"libraries", versions},
-                   {"headers_only", headers_only},
-                   {"problem", problem.empty() ? Json() : Json(problem)}}) +
-          '\n');
-  }
-  if (!json)
-    print(toolkits.empty()
-              ? "No toolkit is here. Get one with `curepro toolchains install 12.9`.\n"
-              : printable(align_columns(rows) + (libraries_of_all.empty() ? "" : "\n") +
-                          libraries_of_all + problems));
-}
 
 ExitStatus list_available(const ToolchainArguments& arguments) {
   const Range range(arguments.range);
@@ -123,31 +74,10 @@ ExitStatus for_each_operand(const ToolchainArguments& arguments,
   return result;
 }
 
-void add_each_ptxas(const Paths& programs, Toolkits& added) {
-  for (const fs::path& program : programs) {
-    const ToolkitPtr& listed = added.emplace_back(add_lone_ptxas(program));
-    if (listed_place(*listed) != real_path(program))
-      say(fmt::format("{} is the same program as {}, which serves for both", program.string(),
-                      listed->name));
-    say(fmt::format("{} is a ptxas alone, which only `curepro hunt` can use", listed->name));
-  }
-}
-
 ExitStatus add_toolkits(const ToolchainArguments& arguments) {
   LocalMachine machine(console_notify(), arguments.pass_env);
   return for_each_operand(arguments, [&](const std::string& place, Toolkits& added) {
-    if (const Paths programs = lone_ptxas_at(place); !programs.empty()) {
-      if (!arguments.host.empty())
-        throw Error("--host needs a whole toolkit, and {} gives only a ptxas", place);
-      return add_each_ptxas(programs, added);
-    }
-    Toolkit toolkit = toolkit_at(place);
-    if (!arguments.host.empty()) toolkit.pinned_host = machine.named_host(arguments.host).path;
-    machine.require_smoke_test(toolkit);
-    added.push_back(add_toolkit(toolkit));
-    if (added.back()->root != toolkit.root)
-      say(fmt::format("{} has the same tools and headers as {}, which serves for both", place,
-                      added.back()->name));
+    add_toolchains_at(place, arguments.host, machine, added);
   });
 }
 
@@ -169,7 +99,7 @@ ToolkitPtr toolkit_to_add_to(const std::string& request, LocalMachine& machine) 
   if (const ToolkitPtr* named =
           first_where(here, [&](auto& toolkit) { return toolkit->name == request; }))
     return *named;
-  if (names_lone_ptxas(request)) return load_toolkit(request);
+  if (!part_named_by(request).empty()) return load_toolkit(request);
   const Range range(request);
   const Toolkits fitting = toolkits_in(here, range);
   return is_one_version(range) && !fitting.empty() ? fitting.back() : nullptr;
@@ -187,36 +117,95 @@ ExitStatus print_home(const ToolchainArguments& arguments) {
   return Coverage::no_verdict_asked();
 }
 
-ExitStatus install_toolkits(const ToolchainArguments& arguments) {
-  parse_library_names(arguments.libraries);
-  if (arguments.runtime && arguments.libraries.empty()) throw Error("--runtime needs --with");
-  LocalMachine machine(console_notify(), {});
-  return for_each_operand(arguments, [&](const std::string& request, Toolkits& installed) {
-    if (const ToolkitPtr here =
-            arguments.libraries.empty() ? nullptr : toolkit_to_add_to(request, machine))
-      return add_libraries(arguments, *installed.emplace_back(here), machine);
-    Strings failures;
-    for (const Release* release : machine.installer().resolve(request)) {
+/// A series means its newest release, and a range all of them.
+void install_parts(const Range& range, Installer& installer, Toolkits& installed) {
+  std::vector<const Release*> releases = distinct_releases(range);
+  if (releases.empty()) throw Error("no known release is {}", range.str());
+  if (is_one_version(range)) releases = {releases.back()};
+  Strings failures;
+  for (const Release* release : releases) {
+    for (const char* part : installed_parts) {
       try {
-        add_libraries(arguments, *installed.emplace_back(machine.installer().install(*release)),
-                      machine);
+        installed.push_back(installer.install_part(*release, part));
       } catch (const Error& error) {
         failures.emplace_back(error.what());
       }
     }
-    if (!failures.empty()) throw Error("{}", join(failures, "\n"));
+  }
+  if (!failures.empty()) throw Error("{}", join(failures, "\n"));
+}
+
+/// Where one version is asked for, and no provider has a whole toolkit of it.
+bool has_only_parts(const Range& range, Installer& installer) {
+  const std::vector<const Release*> releases = distinct_releases(range);
+  if (!is_one_version(range) || releases.empty() || installer.can_install_one_of(range) ||
+      !part_refusal(*releases.back(), "ptxas").empty())
+    return false;
+  say(
+      fmt::format("No whole toolkit of CUDA {} is to be had ({}), so its ptxas, NVRTC and CCCL are "
+                  "installed as parts.",
+                  range.str(), installer.refusals(*releases.back())));
+  return true;
+}
+
+void install_whole(const ToolchainArguments& arguments, const std::string& request,
+                   LocalMachine& machine, Toolkits& installed) {
+  Strings failures;
+  for (const Release* release : machine.installer().resolve(request)) {
+    ToolkitPtr toolkit;
+    try {
+      toolkit = machine.installer().install(*release);
+      add_libraries(arguments, *installed.emplace_back(toolkit), machine);
+    } catch (const Error& error) {
+      failures.emplace_back(error.what());
+      if (!toolkit && release->nvcc.major < 13 && part_refusal(*release, "ptxas").empty())
+        failures.push_back(
+            fmt::format("`curepro toolchains install --parts {}` gets its ptxas, NVRTC and CCCL",
+                        release->release.str()));
+    }
+  }
+  if (!failures.empty()) throw Error("{}", join(failures, "\n"));
+}
+
+ExitStatus install_toolkits(const ToolchainArguments& arguments) {
+  parse_library_names(arguments.libraries);
+  const bool wants_libraries = !arguments.libraries.empty();
+  if (arguments.runtime && !wants_libraries) throw Error("--runtime needs --with");
+  if (arguments.parts && wants_libraries)
+    throw Error("--with needs a whole toolkit, so leave out --parts");
+  LocalMachine machine(console_notify(), {});
+  return for_each_operand(arguments, [&](const std::string& request, Toolkits& installed) {
+    if (const ToolkitPtr here = wants_libraries ? toolkit_to_add_to(request, machine) : nullptr)
+      return add_libraries(arguments, *installed.emplace_back(here), machine);
+    if (arguments.parts ||
+        (!wants_libraries && has_only_parts(Range(request), machine.installer())))
+      return install_parts(Range(request), machine.installer(), installed);
+    install_whole(arguments, request, machine, installed);
   });
+}
+
+/// A version that no whole toolkit has stands for the parts that were installed for it.
+Toolkits toolchains_to_remove(const std::string& name) {
+  if (!part_named_by(name).empty()) return {load_part(name)};
+  if (name.starts_with("cuda-")) return {load_toolkit(name)};
+  const Range range(name);
+  if (!toolkits_in(load_toolkits(), range).empty()) return {find_toolkit(name)};
+  Toolkits parts = toolkits_in(load_parts(), range);
+  std::erase_if(parts, [](const ToolkitPtr& part) { return part->origin == Origin::added; });
+  return parts.empty() || !is_one_version(range) ? Toolkits{find_toolkit(name, LonePtxas::taken)}
+                                                 : parts;
 }
 
 ExitStatus remove_toolkits(const ToolchainArguments& arguments) {
   return for_each_operand(arguments, [&](const std::string& name, Toolkits& /*none*/) {
-    const ToolkitPtr toolkit = find_toolkit(name, LonePtxas::taken);
-    const bool deleted = remove_toolkit(toolkit->name, console_notify());
+    for (const ToolkitPtr& toolkit : toolchains_to_remove(name)) {
+      const bool deleted = remove_toolkit(toolkit->name, console_notify());
+      print(deleted ? fmt::format("removed {}\n", toolkit->name)
+                    : fmt::format(
+                          "took {} off the list; curepro did not install it, so {} is untouched\n",
+                          toolkit->name, listed_place(*toolkit).string()));
+    }
     remove_unused_libraries(load_toolkits());
-    print(deleted ? fmt::format("removed {}\n", toolkit->name)
-                  : fmt::format(
-                        "took {} off the list; curepro did not install it, so {} is untouched\n",
-                        toolkit->name, listed_place(*toolkit).string()));
   });
 }
 
@@ -233,15 +222,20 @@ void add_toolchains_command(Command& program) {
     command.action([arguments, run] { return run(*arguments); });
     return command;
   };
-  add("list", "The toolkits that are here", [](const ToolchainArguments& given) {
-    print_toolkits(load_toolkits(console_notify(), LonePtxas::taken), given.json);
-    return Coverage::no_verdict_asked();
-  });
+  add("list", "The toolkits and parts that are here, and which Python package uses which",
+      [](const ToolchainArguments& given) {
+        Toolkits all = load_toolkits(console_notify());
+        append(all, load_parts());
+        sort_toolkits(all);
+        print_toolkits(all, given.json);
+        return Coverage::no_verdict_asked();
+      });
   add("available", "Every known release, and who offers it", list_available)
       .operand("RANGE", arguments->range, "Only these releases", false);
   Command adding = add("add", "Use a toolkit that is already on this machine", add_toolkits);
-  adding.operands("DIR", arguments->operands,
-                  "Its folder or its nvcc; or a ptxas alone, for `hunt`", true);
+  adding.operands(
+      "DIR", arguments->operands,
+      "Its folder or its nvcc; a Python environment; or a ptxas, NVRTC or nvJitLink alone", true);
   adding.option("--host", "CXX", arguments->host, "Always use this host compiler with it");
   adding.option("--pass-env", "NAME", arguments->pass_env,
                 "Let this variable through to its smoke test", true);
@@ -249,6 +243,8 @@ void add_toolchains_command(Command& program) {
       add("install", "Download toolkits and their libraries; needs no root", install_toolkits);
   installing.operands("VERSION", arguments->operands,
                       "A series (12.9), release (12.9.1), nvcc build (12.9.86) or range", true);
+  installing.flag("--parts", arguments->parts,
+                  "Only its ptxas, NVRTC and CCCL, from NVIDIA's wheels");
   Command home =
       add("home", "Print a CUDA_HOME for a toolkit, with its libraries and NVIDIA's usual layout",
           print_home);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/part.hpp"
 #include "util/os/signals.hpp"
 
 namespace curepro {
@@ -213,6 +214,7 @@ void from_json(const Json& in, StepResult& value) {
 void to_json(Json& out, const Record& value) {
   record_fields(FieldWriter{out}, value);
   out["format"] = record_format;
+  FieldWriter{out}.extra("part", part_named_by(value.toolchain));
   out["cccl"] = value.library("cccl");
   out["libraries"] = value.libraries;
   out["kokkos"] = value.libraries.contains("kokkos") ? Json(value.library("kokkos")) : Json();

@@ -1,6 +1,7 @@
 #include "plan/applicability.hpp"
 
 #include "model/arch.hpp"
+#include "model/part.hpp"
 #include "plan/steps.hpp"
 #include "util/lists.hpp"
 
@@ -52,7 +53,32 @@ bool has_features_of(const std::string& arch, const std::string& needed) {
   return arch_number(arch) >= arch_number(needed);
 }
 
+std::string deciding_part(const Case& owner) {
+  if (!owner.blame.empty())
+    return owner.blame.size() == 1 && has(lone_parts, owner.blame[0]) ? owner.blame[0] : "";
+  // A bug that every release has cannot be bisected, and so has no blame.
+  const Variant& row = owner.reproducer;
+  if (row.needs.kokkos) return "";
+  for (const char* library : {"nvrtc", "nvjitlink"}) {
+    if (row.needs.libraries == Strings{library}) return library;
+  }
+  const auto is_of_ptxas = [](const Symptom& symptom) { return symptom.tool == Tool::ptxas; };
+  const auto is_ptx = [](const Source& source) { return source.file.ends_with(".ptx"); };
+  if (has(row.tags, "ptxas") || (!row.symptoms.empty() && all_of(row.symptoms, is_of_ptxas)) ||
+      (row.build.emit == Emit::cubin && all_of(row.build.sources, is_ptx)))
+    return "ptxas";
+  const bool is_about_cccl = any_of(std::array{"thrust", "cub", "libcudacxx"},
+                                    [&](const char* tag) { return has(row.tags, tag); });
+  return is_about_cccl && owner.kind == Kind::library_bug ? "cccl" : "";
+}
+
 std::optional<Obstacle> case_obstacle(const Subject& subject, const Setup& setup) {
+  const std::string part = part_named_by(setup.toolchain);
+  if (!part.empty() && deciding_part(*subject.owner) != part)
+    return Obstacle{
+        Reason::case_skip,
+        fmt::format("it is not known to depend on {} alone, and so takes a whole toolkit",
+                    part_title(part))};
   for (const Skip& skip : subject.owner->skips) {
     if (skip.versions.contains(setup.version) != Truth::no && holds(skip.when, setup) == Truth::yes)
       return Obstacle{Reason::case_skip, skip.reason};

@@ -11,8 +11,12 @@ Truth holds(const Condition& condition, const Setup& setup);
 /// later one, sm_100f for its family, and sm_90a for itself.
 bool has_features_of(const std::string& arch, const std::string& needed);
 
-/// Why the case says that this variant cannot be tried in the setup: a [[skip]], `needs_arch`, or
-/// its versions.
+/// The one of `lone_parts` on which alone it depends whether the case shows its bug; empty if there
+/// is none, or if that is not known.
+std::string deciding_part(const Case& owner);
+
+/// Why the case says that this variant cannot be tried in the setup: a [[skip]], `needs_arch`, its
+/// versions, or that the part under test does not decide it.
 std::optional<Obstacle> case_obstacle(const Subject& subject, const Setup& setup);
 
 /// Those of a row's controls and workarounds that exist in this version.

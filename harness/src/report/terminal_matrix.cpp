@@ -1,3 +1,4 @@
+#include "model/part.hpp"
 #include "report/grid.hpp"
 #include "report/table.hpp"
 #include "report/terminal.hpp"
@@ -12,8 +13,14 @@ constexpr size_t most_columns = 15;
 Strings header_of(const Grid::Column& column, bool narrow) {
   const Version& nvcc = column.version.nvcc;
   const std::string plain = "cuda-" + nvcc.str();
-  const std::string suffix =
+  std::string suffix =
       column.toolchain.starts_with(plain) ? column.toolchain.substr(plain.size()) : "";
+  if (const std::string part = part_named_by(column.toolchain); !part.empty()) {
+    static const std::map<std::string, std::string> short_names{
+        {"ptxas", "ptx"}, {"nvrtc", "rtc"}, {"nvjitlink", "jit"}, {"cccl", "ccl"}};
+    if (!narrow) return {column.toolchain.substr(0, column.toolchain.find('@'))};
+    suffix = short_names.at(part);
+  }
   if (!narrow) return {nvcc.str() + suffix};
   return {std::to_string(nvcc.major), fmt::format(".{}", nvcc.minor),
           std::to_string(nvcc.third.value_or(0)), suffix};

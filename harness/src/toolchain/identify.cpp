@@ -3,7 +3,10 @@
 #include "binary/elf.hpp"
 #include "model/json.hpp"
 #include "toolchain/embedded.hpp"
+#include "toolchain/headers.hpp"
 #include "toolchain/home.hpp"
+#include "toolchain/part_files.hpp"
+#include "toolchain/part_release.hpp"
 #include "toolchain/platform.hpp"
 #include "toolchain/releases.hpp"
 #include "util/hash.hpp"
@@ -102,6 +105,11 @@ void ask_nvcc(Toolkit& toolkit) {
   }
 }
 
+std::string version_of_thrust(const fs::path& header) {
+  const int number = number_in_file(header, R"(#define THRUST_VERSION +(\d{1,8}))");
+  return number == 0 ? "" : thrust_version(number).str();
+}
+
 void read_headers(Toolkit& toolkit) {
   const fs::path& config = toolkit.parts.at("host_config.h");
   toolkit.newest_gcc =
@@ -109,10 +117,7 @@ void read_headers(Toolkit& toolkit) {
   toolkit.newest_clang = std::max(
       0, number_in_file(config, R"(__clang_major__ >= (\d{1,3}).*\s*#error -- unsupported clang)") -
              1);
-  if (const int thrust =
-          number_in_file(toolkit.parts.at("thrust"), R"(#define THRUST_VERSION +(\d{1,8}))")) {
-    toolkit.cccl = thrust_version(thrust).str();
-  }
+  toolkit.cccl = version_of_thrust(toolkit.parts.at("thrust"));
 }
 
 void hash_parts(Toolkit& toolkit) {
@@ -165,6 +170,44 @@ Toolkit examine_ptxas(Toolkit ptxas) {
   return ptxas;
 }
 
+Toolkit examine_library(Toolkit library) {
+  const auto& [part, file] = *library.parts.begin();
+  const Version build = build_written_in(file);
+  library.version = place_part(part, build);
+  library.name = part + "-" + build.str();
+  hash_parts(library);
+  return library;
+}
+
+Toolkit examine_cccl(Toolkit cccl) {
+  // Some of NVIDIA's wheels lack every header that has no extension.
+  for (const char* header :
+       {"thrust/version.h", "cub/cub.cuh", "cuda/std/type_traits", "nv/target"}) {
+    if (!is_file(cccl_header(cccl.root, header))) throw Error("{} is missing", header);
+  }
+  cccl.include_dir = cccl.root;
+  cccl.cccl = version_of_thrust(cccl_header(cccl.root, "thrust/version.h"));
+  cccl.hash = cccl.headers_hash = hash_headers(cccl);
+  return cccl;
+}
+
+/// What was found out about `place` before, unless one of the files behind that has changed.
+Toolkit remembered_or(const fs::path& place, const std::function<Toolkit()>& find_out) {
+  // The list of releases is part of the answer, so another list means another entry.
+  const std::string key =
+      short_hash(place.string() + std::string(embedded::build_id) + env_value("CUREPRO_RELEASES"));
+  const fs::path remembered = cache_path(CachePart::toolkits) / key;
+  if (const Json stored = read_cached_json(remembered); !stored.is_null()) {
+    auto toolkit = stored.get<Toolkit>();
+    const Change change = refresh(toolkit.snapshots);
+    if (change == Change::stamps_only) write_cached_json(remembered, toolkit);
+    if (change != Change::content) return toolkit;
+  }
+  Toolkit toolkit = find_out();
+  write_cached_json(remembered, toolkit);
+  return toolkit;
+}
+
 }  // namespace
 
 std::optional<fs::path> toolkit_root(const fs::path& place) {
@@ -182,22 +225,23 @@ std::optional<fs::path> toolkit_root(const fs::path& place) {
 }
 
 Toolkit identify_toolkit(const fs::path& root) {
-  // The list of releases is part of the answer, so another list means another entry.
-  const std::string key =
-      short_hash(root.string() + std::string(embedded::build_id) + env_value("CUREPRO_RELEASES"));
-  const fs::path remembered = cache_path(CachePart::toolkits) / key;
-  if (const Json stored = read_cached_json(remembered); !stored.is_null()) {
-    auto toolkit = stored.get<Toolkit>();
-    const Change change = refresh(toolkit.snapshots);
-    if (change == Change::stamps_only) write_cached_json(remembered, toolkit);
-    if (change != Change::content) return toolkit;
-  }
   try {
-    Toolkit toolkit = examine(root);
-    write_cached_json(remembered, toolkit);
-    return toolkit;
+    return remembered_or(root, [&] { return examine(root); });
   } catch (const Error& error) {
     return {.root = root, .damage = trim(error.what())};
+  }
+}
+
+Toolkit identify_part(const std::string& part, const fs::path& file) {
+  if (part == "ptxas") return identify_ptxas(file);
+  const fs::path real = real_path(file);
+  Toolkit alone{.root = part == "cccl" ? real : real.parent_path(), .parts = {{part, real}}};
+  try {
+    return part == "cccl" ? examine_cccl(alone)
+                          : remembered_or(real, [&] { return examine_library(alone); });
+  } catch (const Error& error) {
+    alone.damage = trim(error.what());
+    return alone;
   }
 }
 

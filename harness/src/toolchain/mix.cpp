@@ -1,6 +1,7 @@
 #include "toolchain/mix.hpp"
 
 #include "toolchain/library_kinds.hpp"
+#include "toolchain/link_farm.hpp"
 #include "util/error.hpp"
 #include "util/hash.hpp"
 #include "util/lists.hpp"
@@ -25,60 +26,6 @@ const std::vector<std::pair<std::string, Strings>> swappable{
 /// part of `crt` they would spoil most of its mixes.
 const Strings host_stub_headers{"host_runtime.h", "device_functions.h"};
 
-const Strings cccl_folders{"thrust", "cub", "cuda", "nv"};
-
-/// A tree that looks like another. Only the folders on the way to a change are real.
-class LinkFarm {
- public:
-  LinkFarm(fs::path original, fs::path root)
-      : original_(std::move(original)), root_(std::move(root)) {
-    fs::create_symlink(original_, root_);
-    // conda's layout leads back up from these by relative links, which have to stay in the farm.
-    open(original_ / "bin");
-    for (const fs::path& target : list_folder(original_ / "targets")) open(target / "bin");
-  }
-
-  fs::path place_of(const fs::path& path) const {
-    return root_ / path.lexically_relative(original_);
-  }
-
-  /// With no `replacement`, it is only taken out.
-  void replace(const fs::path& path, const fs::path& replacement) {
-    if (!is_inside(path, original_))
-      throw Error("{} lies outside its toolkit's folder, and cannot be swapped", path.string());
-    const fs::path folder = is_inside(real_path(path.parent_path()), original_)
-                                ? real_path(path.parent_path())
-                                : path.parent_path();
-    open(folder);
-    fs::remove(place_of(folder) / path.filename());
-    if (!replacement.empty()) fs::create_symlink(replacement, place_of(folder) / path.filename());
-  }
-
- private:
-  void open(const fs::path& folder) {
-    if (folder != original_) open(folder.parent_path());
-    const fs::path own = folder == original_ ? root_ : place_of(folder);
-    if (!fs::is_symlink(own) || !is_folder(folder)) return;
-    fs::remove(own);
-    fs::create_directory(own);
-    for (const fs::path& entry : list_folder(folder)) {
-      const bool stays_inside = fs::is_symlink(entry) && !fs::is_symlink(folder) &&
-                                fs::read_symlink(entry).is_relative() &&
-                                is_inside(folder / fs::read_symlink(entry), original_);
-      fs::create_symlink(stays_inside ? fs::read_symlink(entry) : entry, own / entry.filename());
-    }
-  }
-
-  fs::path original_;
-  fs::path root_;
-};
-
-/// CUDA 13 moved most of these into include/cccl.
-fs::path cccl_folder(const Toolkit& toolkit, const std::string& name) {
-  const fs::path beside_thrust = toolkit.parts.at("thrust").parent_path().parent_path() / name;
-  return is_folder(beside_thrust) ? beside_thrust : toolkit.include_dir / name;
-}
-
 /// The part that an entry of the include folder belongs to.
 std::string part_of_header(const fs::path& entry) {
   const std::string name = entry.filename();
@@ -87,34 +34,18 @@ std::string part_of_header(const fs::path& entry) {
   return kind != nullptr ? kind->name : (name == "crt" ? name : "headers");
 }
 
-/// Gives one folder the entries of the other that `belongs` picks, in place of its own.
-void swap_entries(LinkFarm& farm, const fs::path& own, const fs::path& donated,
-                  const std::function<bool(const fs::path&)>& belongs) {
-  for (const fs::path& entry : list_folder(own)) {
-    if (belongs(entry)) farm.replace(entry, {});
-  }
-  for (const fs::path& entry : list_folder(donated)) {
-    if (belongs(entry)) farm.replace(own / entry.filename(), entry);
-  }
-}
-
 void swap_part(LinkFarm& farm, const Toolkit& base, const Toolkit& donor, const std::string& part) {
-  if (part == "cccl") {
-    for (const std::string& name : cccl_folders)
-      farm.replace(cccl_folder(base, name), cccl_folder(donor, name));
-    return;
-  }
+  if (part == "cccl") return farm.swap_cccl(base.include_dir, donor.include_dir);
   if (part == "crt" || part == "host-stubs") {
-    return swap_entries(farm, base.include_dir / "crt", donor.include_dir / "crt",
-                        [&](auto& entry) {
-                          return has(host_stub_headers, entry.filename()) == (part == "host-stubs");
-                        });
+    return farm.swap_entries(base.include_dir / "crt", donor.include_dir / "crt", [&](auto& entry) {
+      return has(host_stub_headers, entry.filename()) == (part == "host-stubs");
+    });
   }
   const auto* known = first_where(swappable, [&](auto& entry) { return entry.first == part; });
   if (known == nullptr || known->second.empty()) {
-    swap_entries(farm, base.include_dir, donor.include_dir,
-                 [&](const fs::path& entry) { return part_of_header(entry) == part; });
-    return swap_entries(farm, base.library_dir, donor.library_dir, [&](const fs::path& entry) {
+    farm.swap_entries(base.include_dir, donor.include_dir,
+                      [&](const fs::path& entry) { return part_of_header(entry) == part; });
+    return farm.swap_entries(base.library_dir, donor.library_dir, [&](const fs::path& entry) {
       const LibraryKind* kind = kind_of_binary(entry.filename().native());
       return kind != nullptr && kind->name == part;
     });
@@ -168,9 +99,7 @@ std::shared_ptr<const Toolkit> mix_toolkits(const Toolkit& base, const Toolkit& 
   toolkit.root = mixed->folder.path() / "cuda";
   LinkFarm farm(base.root, toolkit.root);
   for (const std::string& part : parts) swap_part(farm, base, donor, part);
-  // A copy, since a build system may resolve a link to nvcc and so leave the farm.
-  fs::remove(toolkit.root / "bin/nvcc");
-  fs::copy_file(base.parts.at("nvcc"), toolkit.root / "bin/nvcc");
+  farm.copy_nvcc(base.parts.at("nvcc"));
   toolkit.name = mix_name(base, donor, parts);
   toolkit.origin = Origin::mixed;
   toolkit.hash = mix_hash(base, donor, parts);

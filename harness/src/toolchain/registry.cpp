@@ -13,10 +13,12 @@ constexpr int registry_format = 1;
 fs::path registry_file() { return data_folder() / "toolchains.json"; }
 
 // Installed toolkits are stored relative to the home, which can so be moved or mounted elsewhere.
+fs::path stored_root(const RegistryEntry& entry) {
+  return entry.installed() ? entry.root.lexically_relative(data_folder()) : entry.root;
+}
+
 Json stored_form(const RegistryEntry& entry) {
-  const fs::path root =
-      entry.installed() ? entry.root.lexically_relative(data_folder()) : entry.root;
-  return {{"name", entry.name},     {"root", root},
+  return {{"name", entry.name},     {"root", stored_root(entry)},
           {"origin", entry.origin}, {"nvcc", entry.nvcc},
           {"host", entry.host},     {"installed_hash", entry.installed_hash},
           {"update", entry.update}, {"hidden", entry.hidden}};
@@ -35,16 +37,30 @@ RegistryEntry read_registry_entry(const Json& row) {
 
 // Lone parts have a list of their own, so that no earlier release takes one for a toolkit.
 Json stored_part(const RegistryEntry& entry) {
-  return {{"name", entry.name}, {"part", entry.part}, {"file", entry.root}, {"build", entry.nvcc}};
+  Json row{{"name", entry.name},
+           {"part", entry.part},
+           {"file", stored_root(entry)},
+           {"build", entry.nvcc}};
+  if (entry.installed()) row["installed_hash"] = entry.installed_hash;
+  for (const auto& [environment, use] : entry.uses)
+    row["used_by"].push_back({{"environment", environment},
+                              {"package", use.package},
+                              {"purpose", use.purpose},
+                              {"setting", use.setting}});
+  return row;
 }
 
 RegistryEntry read_stored_part(const Json& row) {
   RegistryEntry entry{.name = row.at("name"),
-                      .root = row.at("file").get<std::string>(),
-                      .origin = Origin::added,
+                      .root = data_folder() / row.at("file").get<std::string>(),
                       .nvcc = row.at("build"),
+                      .installed_hash = row.value("installed_hash", ""),
                       .part = row.at("part")};
   if (entry.part.empty()) throw Error("{} does not say which part it is", entry.name);
+  entry.origin = entry.installed() ? Origin::pip : Origin::added;
+  for (const Json& use : row.value("used_by", Json::array()))
+    entry.uses.push_back({use.at("environment").get<std::string>(),
+                          {use.at("package"), use.at("purpose"), use.at("setting")}});
   return entry;
 }
 

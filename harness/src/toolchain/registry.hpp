@@ -3,8 +3,17 @@
 #include <functional>
 
 #include "model/toolchain.hpp"
+#include "toolchain/python_compilers.hpp"
 
 namespace curepro {
+
+/// That a package used a part when its environment was added.
+struct ListedUse {
+  fs::path environment;
+  CompilerUse use;
+
+  bool operator==(const ListedUse&) const = default;
+};
 
 /// One line of the user's list of toolkits.
 struct RegistryEntry {
@@ -16,8 +25,10 @@ struct RegistryEntry {
   std::string installed_hash;  ///< only for what curepro installed
   std::optional<int> update;   ///< likewise
   bool hidden = false;         ///< removed by the user, and not to be found again
-  /// "ptxas" if `root` is just that one file of a toolkit; empty for a whole toolkit.
+  /// Such as "ptxas", if `root` is just that part of a toolkit and `nvcc` its own build; empty for
+  /// a whole toolkit.
   std::string part;
+  std::vector<ListedUse> uses;
 
   bool installed() const { return !installed_hash.empty(); }
 };

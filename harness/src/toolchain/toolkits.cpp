@@ -3,7 +3,7 @@
 #include "toolchain/discover.hpp"
 #include "toolchain/headers.hpp"
 #include "toolchain/identify.hpp"
-#include "toolchain/lone_ptxas.hpp"
+#include "toolchain/lone_part.hpp"
 #include "toolchain/registry.hpp"
 #include "toolchain/releases.hpp"
 #include "util/hash.hpp"
@@ -92,22 +92,20 @@ Toolkits load_toolkits(const Notify& notify, LonePtxas lone) {
   for (const RegistryEntry& entry : registry_with_discoveries(notify)) {
     if (is_present(entry)) toolkits.push_back(std::make_shared<Toolkit>(listed_toolkit(entry)));
     if (entry.part == "ptxas" && lone == LonePtxas::taken)
-      toolkits.push_back(std::make_shared<Toolkit>(listed_ptxas(entry)));
+      toolkits.push_back(std::make_shared<Toolkit>(listed_part(entry)));
   }
-  std::sort(toolkits.begin(), toolkits.end(), [](auto& a, auto& b) {
-    return std::tie(a->version.nvcc, a->name) < std::tie(b->version.nvcc, b->name);
-  });
+  sort_toolkits(toolkits);
   return toolkits;
 }
 
 ToolkitPtr load_toolkit(const std::string& name, LonePtxas lone) {
+  if (const std::string part = part_named_by(name); !part.empty()) {
+    ToolkitPtr alone = load_part(name);
+    if (part == "ptxas" && lone == LonePtxas::taken) return alone;
+    throw Error("{} is {} alone, and this needs a whole toolkit{}", name, one_part(part),
+                lone == LonePtxas::taken ? " or a ptxas" : "");
+  }
   for (const RegistryEntry& entry : read_registry()) {
-    if (entry.name == name && entry.part == "ptxas") {
-      if (lone == LonePtxas::taken) return std::make_shared<Toolkit>(listed_ptxas(entry));
-      throw Error(
-          "{} is a ptxas alone, which only `curepro hunt` can use; this needs a whole toolkit",
-          name);
-    }
     if (entry.name != name || !is_present(entry)) continue;
     auto toolkit = std::make_shared<Toolkit>(listed_toolkit(entry));
     if (toolkit->version.nvcc == entry.nvcc) return toolkit;
@@ -122,7 +120,7 @@ ToolkitPtr load_toolkit(const std::string& name, LonePtxas lone) {
 }
 
 ToolkitPtr find_toolkit(const std::string& name_or_version, LonePtxas lone) {
-  if (name_or_version.starts_with("cuda-") || names_lone_ptxas(name_or_version))
+  if (name_or_version.starts_with("cuda-") || !part_named_by(name_or_version).empty())
     return load_toolkit(name_or_version, lone);
   const Toolkits fitting = toolkits_in(load_toolkits({}, lone), Range(name_or_version));
   if (fitting.size() == 1) return fitting[0];
@@ -130,6 +128,12 @@ ToolkitPtr find_toolkit(const std::string& name_or_version, LonePtxas lone) {
   Strings names;
   for (const ToolkitPtr& toolkit : fitting) names.push_back(toolkit->name);
   throw Error("{} could mean {}; give one by name", name_or_version, join(names, " or "));
+}
+
+void sort_toolkits(Toolkits& toolkits) {
+  std::sort(toolkits.begin(), toolkits.end(), [](auto& a, auto& b) {
+    return std::tie(a->version.nvcc, a->name) < std::tie(b->version.nvcc, b->name);
+  });
 }
 
 Toolkits toolkits_in(const Toolkits& toolkits, const Range& range) {

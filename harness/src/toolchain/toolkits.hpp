@@ -8,7 +8,7 @@ namespace curepro {
 using ToolkitPtr = std::shared_ptr<const Toolkit>;
 using Toolkits = std::vector<ToolkitPtr>;
 
-/// Whether a ptxas that was added alone counts. It cannot build a case.
+/// Whether a ptxas that was added alone counts. It cannot build a case by itself.
 enum class LonePtxas { left_out, taken };
 
 /// Every toolkit, oldest first. Registers those that are found for the first time, and tells
@@ -18,6 +18,8 @@ Toolkits load_toolkits(const Notify& notify = {}, LonePtxas lone = LonePtxas::le
 ToolkitPtr load_toolkit(const std::string& name, LonePtxas lone = LonePtxas::left_out);
 /// By name, or by a version that fits exactly one. Throws Error.
 ToolkitPtr find_toolkit(const std::string& name_or_version, LonePtxas lone = LonePtxas::left_out);
+/// Oldest first.
+void sort_toolkits(Toolkits& toolkits);
 Toolkits toolkits_in(const Toolkits& toolkits, const Range& range);
 
 /// A toolkit that is about to be added, whole and identified. Throws Error.

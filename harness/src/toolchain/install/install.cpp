@@ -4,6 +4,8 @@
 #include "toolchain/host.hpp"
 #include "toolchain/install/conda.hpp"
 #include "toolchain/install/partial.hpp"
+#include "toolchain/install/parts.hpp"
+#include "toolchain/lone_part.hpp"
 #include "toolchain/platform.hpp"
 #include "toolchain/registry.hpp"
 #include "util/error.hpp"
@@ -18,6 +20,7 @@ void sweep_killed_installs() {
   Paths listed;
   for (const RegistryEntry& entry : read_registry()) listed.push_back(entry.root);
   PartialFolder::sweep(toolkits_folder(), listed);
+  PartialFolder::sweep(parts_folder(), listed);
 }
 
 /// What is there after a sweep is not ours to replace.
@@ -43,6 +46,14 @@ std::string installed_name(const Release& release) {
     if (same) return entry.name;
   }
   return "";
+}
+
+/// Marks its folder for the next sweep; false if it is in none of ours.
+bool doom_part(const RegistryEntry& entry) {
+  const fs::path inside = entry.root.lexically_normal().lexically_relative(parts_folder());
+  if (!inside.string().starts_with(entry.part + "-")) return false;
+  write_file(parts_folder() / (inside.begin()->string() + ".partial"), "");
+  return true;
 }
 
 // Package managers bury this cause, and then clean up the evidence.
@@ -96,6 +107,28 @@ std::vector<const Release*> Installer::resolve(const std::string& request) {
   return chosen;
 }
 
+bool Installer::can_install_one_of(const Range& range) {
+  return any_of(distinct_releases(range), [&](const Release* release) {
+    return !installed_name(*release).empty() || !offering(*release).empty();
+  });
+}
+
+ToolkitPtr Installer::install_part(const Release& release, const std::string& part) {
+  const Lock lock = lock_installs(notify_);
+  sweep_killed_installs();
+  if (ToolkitPtr listed = part_of_release(load_parts(), release, part)) return listed;
+  if (const std::string refusal = part_refusal(release, part); !refusal.empty())
+    throw Error("the {} of CUDA {} is not to be had: {}", part_title(part), release.release.str(),
+                refusal);
+  if (!std::exchange(licence_named_, true)) notify_.note(std::string(licence_notice));
+  try {
+    return load_part(fetch_part(release, part, notify_));
+  } catch (const Error& error) {
+    throw Error("cannot install the {} of CUDA {}:\n{}{}", part_title(part), release.release.str(),
+                trim(error.what()), low_space_hint());
+  }
+}
+
 ToolkitPtr Installer::install(const Release& release) {
   const Lock lock = lock_installs(notify_);
   sweep_killed_installs();
@@ -146,6 +179,7 @@ bool remove_toolkit(const std::string& name, const Notify& notify) {
     RegistryEntry* entry = first_where(registry, [&](auto& listed) { return listed.name == name; });
     if (entry == nullptr) throw Error("there is no toolchain named {}", name);
     if (!entry->part.empty()) {
+      deleted = entry->installed() && doom_part(*entry);
       std::erase_if(registry, [&](auto& listed) { return listed.name == name; });
       return;
     }

@@ -20,6 +20,10 @@ class Installer {
   std::vector<const Release*> resolve(const std::string& request);
   /// Tries each provider in turn, unless curepro has installed the release before. Throws Error.
   ToolkitPtr install(const Release& release);
+  /// Whether a whole toolkit in the range is installed or on offer.
+  bool can_install_one_of(const Range& range);
+  /// Gets one of `lone_parts` from NVIDIA's wheels, unless it is listed. Throws Error.
+  ToolkitPtr install_part(const Release& release, const std::string& part);
 
  private:
   std::string install_from(Provider& provider, const Release& release);

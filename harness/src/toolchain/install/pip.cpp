@@ -1,3 +1,5 @@
+#include "toolchain/install/pip.hpp"
+
 #include "toolchain/install/provider.hpp"
 #include "util/error.hpp"
 #include "util/lists.hpp"
@@ -14,19 +16,6 @@ Process pip_process(const Strings& arguments) {
   (*process.environment)["PIP_REQUIRE_VIRTUALENV"] = "0";
   (*process.environment)["PIP_USER"] = "0";
   return process;
-}
-
-void install_wheels(const Strings& wheels, const fs::path& folder, const std::string& what,
-                    const Notify& notify) {
-  Process process = pip_process(
-      {"install", "--no-deps", "--no-compile", "--only-binary=:all:", "--target", folder});
-  append(process.argv, wheels);
-  // Inside the folder, pip's temporary files go with it after a kill.
-  const fs::path temporary = folder / ".tmp";
-  make_folders(temporary);
-  (*process.environment)["TMPDIR"] = temporary;
-  run_installer(process, {folder}, what + " from NVIDIA's wheels", notify);
-  remove_tree(temporary);
 }
 
 /// NVIDIA's own wheels. Before 13.0 they hold no nvcc.
@@ -102,6 +91,19 @@ class PipProvider : public Provider {
 };
 
 }  // namespace
+
+void install_wheels(const Strings& wheels, const fs::path& folder, const std::string& what,
+                    const Notify& notify) {
+  Process process = pip_process(
+      {"install", "--no-deps", "--no-compile", "--only-binary=:all:", "--target", folder});
+  append(process.argv, wheels);
+  // Inside the folder, pip's temporary files go with it after a kill.
+  const fs::path temporary = folder / ".tmp";
+  make_folders(temporary);
+  (*process.environment)["TMPDIR"] = temporary;
+  run_installer(process, {folder}, what + " from NVIDIA's wheels", notify);
+  remove_tree(temporary);
+}
 
 std::unique_ptr<Provider> make_pip_provider() { return std::make_unique<PipProvider>(); }
 

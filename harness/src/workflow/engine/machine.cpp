@@ -1,6 +1,9 @@
 #include "workflow/engine/machine.hpp"
 
+#include "toolchain/carried_part.hpp"
 #include "toolchain/gpu.hpp"
+#include "toolchain/install/parts.hpp"
+#include "toolchain/lone_part.hpp"
 #include "workflow/engine/smoke_test.hpp"
 
 namespace curepro {
@@ -12,6 +15,22 @@ LocalMachine::LocalMachine(Notify notify, Strings pass_env)
 
 ToolkitPtr LocalMachine::install(const Release& release) {
   return installer().offering(release).empty() ? nullptr : installer().install(release);
+}
+
+Toolkits LocalMachine::parts() { return load_parts(); }
+
+ToolkitPtr LocalMachine::install_part(const Release& release, const std::string& part) {
+  return part_refusal(release, part).empty() ? installer().install_part(release, part) : nullptr;
+}
+
+ToolkitPtr LocalMachine::carry(const Toolkit& part, const ToolkitPtr& carrier) {
+  return carry_part(part, carrier, [&](const std::string& name) {
+    if (const auto obstacle = get_library(*carrier, name, Extent::headers))
+      throw Error("{} came with no header, so {}", part.name, obstacle->text);
+    const CudaLibraries here = libraries(*carrier);
+    const fs::path& prefix = library_named(here, name)->prefix;
+    return prefix.empty() ? carrier->include_dir : prefix / "include";
+  });
 }
 
 std::optional<Obstacle> LocalMachine::smoke_test(const Toolchain& toolchain,

@@ -15,6 +15,11 @@ class Machine {
   virtual Toolkits toolkits() = 0;
   /// Null if no provider offers the release. Throws Error if it does not install.
   virtual ToolkitPtr install(const Release& release) = 0;
+  /// The same two for the parts that are listed alone.
+  virtual Toolkits parts() = 0;
+  virtual ToolkitPtr install_part(const Release& release, const std::string& part) = 0;
+  /// `carrier` with such a part in place of its own, as `carry_part` has it. Throws Error.
+  virtual ToolkitPtr carry(const Toolkit& part, const ToolkitPtr& carrier) = 0;
 
   /// `request` is a compiler that the user named, or empty; `need` is the case's.
   virtual HostChoice choose_host(const Toolkit& toolkit, const std::string& request,
@@ -41,6 +46,9 @@ class LocalMachine : public Machine {
 
   Toolkits toolkits() override { return load_toolkits(notify_); }
   ToolkitPtr install(const Release& release) override;
+  Toolkits parts() override;
+  ToolkitPtr install_part(const Release& release, const std::string& part) override;
+  ToolkitPtr carry(const Toolkit& part, const ToolkitPtr& carrier) override;
   HostChoice choose_host(const Toolkit& toolkit, const std::string& request,
                          const std::optional<HostRange>& need) override {
     return hosts_.choose(toolkit, request, need);

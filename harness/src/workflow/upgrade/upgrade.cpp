@@ -1,9 +1,9 @@
 #include "workflow/upgrade/upgrade.hpp"
 
 #include "model/arch.hpp"
+#include "model/part.hpp"
 #include "suite/topics.hpp"
 #include "toolchain/architectures.hpp"
-#include "toolchain/lone_ptxas.hpp"
 #include "workflow/upgrade/workarounds.hpp"
 
 namespace curepro {
@@ -93,7 +93,8 @@ ToolkitPtr upgrade_end(const std::string& text, MissingToolkit missing, LocalMac
   const Toolkits listed = machine.toolkits();
   if (const ToolkitPtr* named = first_where(listed, [&](auto& one) { return one->name == text; }))
     return *named;
-  if (names_lone_ptxas(text) || (text.starts_with("cuda-") && std::ranges::count(text, '-') > 1))
+  if (!part_named_by(text).empty() ||
+      (text.starts_with("cuda-") && std::ranges::count(text, '-') > 1))
     return load_toolkit(text);
   const Version version = parse_version(text);
   const Range range(version.str());

@@ -39,8 +39,22 @@ class FakeMachine : public Machine, public StepRunner {
 
   Toolkits toolkits() override { return here; }
   ToolkitPtr install(const Release& release) override {
-    return behaviours.contains(release.nvcc) ? here.emplace_back(toolkit(release.nvcc.str()))
-                                             : nullptr;
+    return behaviours.contains(release.nvcc) && !has(in_wheels, release.nvcc)
+               ? here.emplace_back(toolkit(release.nvcc.str()))
+               : nullptr;
+  }
+  Toolkits parts() override { return parts_here; }
+  ToolkitPtr install_part(const Release& release, const std::string& part) override {
+    if (!has(in_wheels, release.nvcc)) return nullptr;
+    return parts_here.emplace_back(
+        std::make_shared<Toolkit>(Toolkit{.name = part + "-" + release.nvcc.str(),
+                                          .version = place_build(release.nvcc),
+                                          .parts = {{part, part}}}));
+  }
+  ToolkitPtr carry(const Toolkit& part, const ToolkitPtr& carrier) override {
+    const std::string name = part.name + "@" + carrier->name;
+    return std::make_shared<Toolkit>(
+        Toolkit{.name = name, .origin = Origin::mixed, .version = part.version, .hash = name});
   }
   HostChoice choose_host(const Toolkit& /*toolkit*/, const std::string& request,
                          const std::optional<HostRange>& /*need*/) override {
@@ -96,6 +110,8 @@ class FakeMachine : public Machine, public StepRunner {
   std::optional<Obstacle> check(const Gpu& /*gpu*/) override { return {}; }
 
   Toolkits here;
+  Toolkits parts_here;
+  std::vector<Version> in_wheels;  ///< the builds whose parts can be installed
   /// Of the row and of its controls. A release that is here, and not in `here`, can be installed.
   std::map<Version, std::pair<Behaviour, Behaviour>> behaviours;
   std::map<Version, int> runs;
