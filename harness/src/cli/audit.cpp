@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "report/audit.hpp"
+#include "report/environment_audit.hpp"
 #include "suite/suite.hpp"
 
 namespace curepro {
@@ -21,7 +22,15 @@ struct AuditArguments {
 ExitStatus run_audit(const AuditArguments& given) {
   Subjects known = select_cases({}).subjects;
   if (!given.cases.empty()) append(known, select_cases(given.cases).subjects);
-  AuditRequest request{given.paths};
+  AuditRequest request;
+  std::map<fs::path, PythonEnvironment> environments;
+  for (const std::string& path : given.paths) {
+    if (const auto environment = python_environment_at(path)) {
+      environments.emplace(environment->root, *environment);
+    } else {
+      request.paths.push_back(path);
+    }
+  }
   if (!given.cuda.empty()) request.cuda = parse_version(given.cuda);
   // A file is accepted as not examined, and a case as being in the build.
   Strings names;
@@ -34,9 +43,20 @@ ExitStatus run_audit(const AuditArguments& given) {
     }
   }
   request.accepted_rows = rows_named(names, known);
-  const AuditReport report = audit(request, known, console_notify());
-  print((given.json ? audit_json : audit_text)(report, given.all));
-  if (given.json) say(trim(audit_summary(report, given.all)));
+  AuditReport report;
+  if (!request.paths.empty()) {
+    report = audit(request, known, console_notify());
+    print((given.json ? audit_json : audit_text)(report, given.all));
+    if (given.json) say(trim(audit_summary(report, given.all)));
+  }
+  for (const auto& [root, environment] : environments) {
+    const EnvironmentAudit found = audit_environment(environment, request, known);
+    if (!given.json && !report.files.empty()) print("\n");
+    print((given.json ? environment_json : environment_text)(found, given.all));
+    if (given.json) say(trim(environment_summary(found, given.all)));
+    append(report.files, found.report.files);
+    append(report.findings, found.report.findings);
+  }
   given.sarif.write([&] { return audit_sarif(report, given.all); });
   return report.coverage().status();
 }
@@ -45,12 +65,14 @@ ExitStatus run_audit(const AuditArguments& given) {
 
 void add_audit_command(Command& program) {
   auto arguments = std::make_shared<AuditArguments>();
-  Command command =
-      program.add("audit", "Say which known bugs are in your binaries, compile database or log");
-  command.operands("PATH", arguments->paths,
-                   "Binaries, PTX, compile databases, logs, and archives or folders of those; - is "
-                   "standard input",
-                   true);
+  Command command = program.add(
+      "audit",
+      "Say which known bugs are in your binaries, compile database, log or Python environment");
+  command.operands(
+      "PATH", arguments->paths,
+      "Binaries, PTX, compile databases, logs, and archives or folders of those; a Python "
+      "environment; - is standard input",
+      true);
   command.option("--cuda", "VERSION", arguments->cuda,
                  "The toolkit, in place of the one that they tell");
   command.flag("--all", arguments->all, "Also list the bugs that are only possible");

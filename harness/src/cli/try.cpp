@@ -22,7 +22,7 @@ std::vector<Sample> sample_with_nvrtc(const TryArguments& given, Context& contex
                      {"--kokkos", !given.matrix.kokkos.empty()}});
   const Subject subject = nvrtc_case_in_place(given.sources.nvrtc_call(given.matrix.hosts),
                                               given.sources.timeout_seconds());
-  const Axes axes = given.matrix.axes({subject}, given.matrix.toolkits(), context);
+  const Axes axes = given.matrix.axes({subject}, given.matrix.toolkits_or_parts(context), context);
   return try_cells(context, cells_here(context, axes), TryUpTo::run);
 }
 

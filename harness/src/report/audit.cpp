@@ -79,6 +79,10 @@ std::string others_text(const AuditReport& report) {
 
 }  // namespace
 
+std::string fix_text(const AuditFinding& found) {
+  return (found.cuda.empty() ? "not known" : found.cuda) + "; " + fix_release(found);
+}
+
 std::string audit_summary(const AuditReport& report, bool all) {
   std::string text = report.coverage().count("examined") + '\n' + others_text(report);
   std::map<std::string, Strings> by_build;
@@ -114,8 +118,7 @@ std::string audit_text(const AuditReport& report, bool all) {
       text += wrap(name_of(*impact), "  impact: ", margin);
     for (const std::string& file : first_few(found.files)) text += "  where:  " + file + '\n';
     text += wrap(found.detail, "  why:    ", margin);
-    text += wrap((found.cuda.empty() ? "not known" : found.cuda) + "; " + fix_release(found),
-                 "  CUDA:   ", margin);
+    text += wrap(fix_text(found), "  CUDA:   ", margin);
     if (const std::string advice = advice_for(found); !advice.empty())
       text += wrap(advice, "  fix:    ", margin);
   }

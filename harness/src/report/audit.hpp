@@ -4,6 +4,9 @@
 
 namespace curepro {
 
+/// The toolkits that have it, and the first release that does not.
+std::string fix_text(const AuditFinding& found);
+
 // Without `all`, the findings that are only possible are counted and not listed.
 
 std::string audit_text(const AuditReport& report, bool all);

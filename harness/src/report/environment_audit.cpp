@@ -25,7 +25,7 @@ std::string bug_counts(const EnvironmentAudit& audit, size_t compiler) {
   return counts.empty() ? "none is known" : join(counts, ", ");
 }
 
-Strings settings_of(const PythonCompiler& compiler) {
+Strings swap_settings(const PythonCompiler& compiler) {
   Strings settings;
   for (const CompilerUse& use : compiler.uses) {
     if (!use.setting.empty()) add_once(settings, use.setting);
@@ -40,13 +40,14 @@ Strings users_of(const PythonCompiler& compiler) {
 }
 
 std::string swap_text(const PythonCompiler& compiler) {
-  const std::string settings = join(settings_of(compiler), " or ");
+  const std::string settings = join(swap_settings(compiler), " or ");
   if (settings.empty())
     return "no setting is known; install another version of " +
            (compiler.shipped_by.empty() ? "it" : split(compiler.shipped_by, " ")[0]);
   if (compiler.part != "ptxas")
     return fmt::format("{}, with one of CUDA {}", settings, compiler.build.major);
-  return contains(settings, "FOLDER") ? settings + ", where FOLDER has bin/ptxas and nvvm" : settings;
+  return contains(settings, "FOLDER") ? settings + ", where FOLDER has bin/ptxas and nvvm"
+                                      : settings;
 }
 
 std::string compiler_text(const EnvironmentAudit& audit, size_t index) {
@@ -57,9 +58,10 @@ std::string compiler_text(const EnvironmentAudit& audit, size_t index) {
                             : compiler.file;
   const Strings users = users_of(compiler);
   return fmt::format("\n{}{}\n  file:    {}\n", audited.name,
-                     compiler.shipped_by.empty() ? "" : ", from " + compiler.shipped_by, file.string()) +
-         wrap(users.empty() ? "no package that curepro knows" : join(users, ", "), "  used by: ",
-              compiler_margin) +
+                     compiler.shipped_by.empty() ? "" : ", from " + compiler.shipped_by,
+                     file.string()) +
+         wrap(users.empty() ? "no package that curepro knows" : join(users, ", "),
+              "  used by: ", compiler_margin) +
          wrap(swap_text(compiler), "  swap:    ", compiler_margin) +
          wrap(bug_counts(audit, index), "  bugs:    ", compiler_margin);
 }
@@ -71,7 +73,7 @@ std::string bug_text(const EnvironmentAudit& audit, const EnvironmentFinding& fo
   Strings settings;
   for (const size_t index : found.compilers) {
     add_once(names, audit.compilers[index].name);
-    for (const std::string& setting : settings_of(audit.compilers[index].compiler))
+    for (const std::string& setting : swap_settings(audit.compilers[index].compiler))
       add_once(settings, setting);
   }
   std::string text = fmt::format("\n{}: {}{}\n", name_of(finding.level), finding.row.name(),
@@ -79,7 +81,8 @@ std::string bug_text(const EnvironmentAudit& audit, const EnvironmentFinding& fo
                      wrap(finding.row.title(), "  what:   ", margin);
   if (const auto impact = finding.row.variant->impact)
     text += wrap(name_of(*impact), "  impact: ", margin);
-  text += wrap(join(names, ", "), "  in:     ", margin) + wrap(finding.detail, "  why:    ", margin) +
+  text += wrap(join(names, ", "), "  in:     ", margin) +
+          wrap(finding.detail, "  why:    ", margin) +
           wrap(fix_text(finding), "  CUDA:   ", margin);
   if (finding.fix && !settings.empty()) text += wrap(join(settings, ", "), "  swap:   ", margin);
   return text;
@@ -105,9 +108,11 @@ std::string environment_summary(const EnvironmentAudit& audit, bool all) {
   text += fmt::format("Known bugs of these compilers: {} exposed, {} possible{}\n",
                       count(Level::exposed), count(Level::possible),
                       all || count(Level::possible) == 0 ? "" : " (--all lists those)");
-  return printable(text + wrap("`curepro crosscheck` tells whether your own kernels are miscompiled. "
-                               "`curepro toolchains install --parts VERSION` gets the ptxas and NVRTC of another release.",
-                               "", ""));
+  return printable(text +
+                   wrap("`curepro crosscheck` tells whether your own kernels are miscompiled. "
+                        "`curepro toolchains install --parts VERSION` gets the ptxas and NVRTC of "
+                        "another release.",
+                        "", ""));
 }
 
 std::string environment_text(const EnvironmentAudit& audit, bool all) {
@@ -129,7 +134,7 @@ std::string environment_json(const EnvironmentAudit& audit, bool all) {
                                    {"part", audited.compiler.part},
                                    {"file", audited.compiler.file},
                                    {"used_by", users_of(audited.compiler)},
-                                   {"settings", settings_of(audited.compiler)}});
+                                   {"settings", swap_settings(audited.compiler)}});
     }
     lines += to_text(line) + '\n';
   }

@@ -19,11 +19,11 @@ std::string part_change_text(const PartSearch& search, const Transition& transit
                        releases_at(to), transition.blame_note);
   const bool breaks = to.evidence->finding == Finding::bug;
   const Strings untested = untested_between(search.history, transition.from, transition.to);
-  return fmt::format("In {}, the bug {} {} CUDA {}; the last {} one is that of {}.{}",
-                     part_title(search.part), breaks ? "comes" : "goes",
-                     untested.empty() ? "with" : "at the latest with", releases_at(to),
-                     breaks ? "correct" : "bad", releases_at(from),
-                     untested.empty() ? "" : " Untested between them: " + join(untested, ", ") + ".");
+  return fmt::format(
+      "In {}, the bug {} {} CUDA {}; the last {} one is that of {}.{}", part_title(search.part),
+      breaks ? "comes" : "goes", untested.empty() ? "with" : "at the latest with", releases_at(to),
+      breaks ? "correct" : "bad", releases_at(from),
+      untested.empty() ? "" : " Untested between them: " + join(untested, ", ") + ".");
 }
 
 std::string part_result_text(const Evidence& evidence) {
@@ -37,7 +37,8 @@ std::string parts_markdown(const PartSearches& searches) {
   std::string text;
   for (const PartSearch& search : searches) {
     text += fmt::format(
-        "\n### With {0} alone\n\nFor these releases, only {0} was tried, in the toolkit of another. "
+        "\n### With {0} alone\n\nFor these releases, only {0} was tried, in the toolkit of "
+        "another. "
         "That says nothing of their other parts.\n\n",
         part_title(search.part));
     std::vector<Strings> rows{{"release", "part", "in", "result"}};

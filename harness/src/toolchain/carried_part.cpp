@@ -30,7 +30,8 @@ for word do
 done
 exec {} "$@"
 )sh",
-                     newest_ptx_of(ptxas.version.nvcc), shell_quote(ptxas.parts.at("ptxas").native()));
+                     newest_ptx_of(ptxas.version.nvcc),
+                     shell_quote(ptxas.parts.at("ptxas").native()));
 }
 
 void put_in_ptxas(LinkFarm& farm, const Toolkit& ptxas, const Toolkit& carrier) {

@@ -43,7 +43,8 @@ std::string grounds_for(const Subject& row, const std::vector<const AuditedCompi
       return expected(row, {.version = version}).basis == Basis::measured;
     });
     add_once(was_seen ? measured : predicted, audited->cuda.str());
-    if (audited->compiler.part != deciding) add_once(built_into, part_title(audited->compiler.part));
+    if (audited->compiler.part != deciding)
+      add_once(built_into, part_title(audited->compiler.part));
   }
   Strings grounds;
   const Strings& archs = row.owner->measured_arch;
@@ -94,7 +95,8 @@ class EnvironmentAuditor {
   void take(const PythonCompiler& compiler) {
     const Version cuda = request_.cuda.value_or(place_part(compiler.part, compiler.build).nvcc);
     audit_.compilers.push_back({compiler, compiler.part + "-" + compiler.build.str(), cuda});
-    audit_.report.files.push_back({.name = compiler.file, .path = compiler.file, .is_judged = true});
+    audit_.report.files.push_back(
+        {.name = compiler.file, .path = compiler.file, .is_judged = true});
     for (const CompilerUse& use : compiler.uses) warn_if_swapped(use);
   }
 
@@ -102,16 +104,18 @@ class EnvironmentAuditor {
     const std::string variable = use.setting.substr(0, use.setting.find('='));
     const std::string value = variable.empty() ? "" : env_value(variable);
     if (value.empty() || (variable == "LD_PRELOAD" && !contains(value, "libnv"))) return;
-    add_once(audit_.report.warnings,
-             fmt::format("{} is set to {}, so a package may use another compiler than is listed here",
-                         variable, value));
+    add_once(
+        audit_.report.warnings,
+        fmt::format("{} is set to {}, so a package may use another compiler than is listed here",
+                    variable, value));
   }
 
   void doubt(const std::string& name, const fs::path& path, const std::string& problem) {
     const bool accepted = any_of(request_.accepted_paths, [&](const fs::path& place) {
       return is_inside(path, real_path(place));
     });
-    audit_.report.files.push_back({.name = name, .path = path, .problem = problem, .accepted = accepted});
+    audit_.report.files.push_back(
+        {.name = name, .path = path, .problem = problem, .accepted = accepted});
   }
 
   /// The compilers that have the row's bug most surely.
@@ -126,7 +130,8 @@ class EnvironmentAuditor {
     for (const size_t index : indexes) holders.push_back(&audit_.compilers[index]);
     const std::string grounds = grounds_for(row, holders);
     for (const AuditedCompiler* holder : holders)
-      findings.add(row, {level, grounds, {holder->cuda}, holder->compiler.file, holder->compiler.file});
+      findings.add(row,
+                   {level, grounds, {holder->cuda}, holder->compiler.file, holder->compiler.file});
     return indexes;
   }
 

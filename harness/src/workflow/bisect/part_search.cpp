@@ -94,8 +94,8 @@ class PartSearcher {
         return transition.from == entry.first || transition.to == entry.first;
       });
       if (!stop.judged() ||
-          !prober_.doubts(*stop.evidence, is_beside ? Prober::Place::beside_transition
-                                                    : Prober::Place::elsewhere))
+          !prober_.doubts(*stop.evidence,
+                          is_beside ? Prober::Place::beside_transition : Prober::Place::elsewhere))
         continue;
       stop.evidence = prober_.probe_again(entry.second);
       return true;
@@ -114,13 +114,13 @@ class PartSearcher {
       transition.blame = {search_.part};
       return;
     }
-    const std::string mix = fmt::format("the {} of {} in {}", part_title(search_.part), to.toolchain,
-                                        search_.carriers.at(transition.from));
+    const std::string mix = fmt::format("the {} of {} in {}", part_title(search_.part),
+                                        to.toolchain, search_.carriers.at(transition.from));
     try {
       const Evidence seen =
           prober_
-              .probe({mix_toolkits(*carrier_of(transition.from), *toolkit_of(context_, to, options_),
-                                   {search_.part})})
+              .probe({mix_toolkits(*carrier_of(transition.from),
+                                   *toolkit_of(context_, to, options_), {search_.part})})
               .at(0);
       if (seen.finding == Finding::unknown) throw Error("{}", seen.text);
       if (seen.finding == to.evidence->finding) {

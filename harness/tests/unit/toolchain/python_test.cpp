@@ -19,10 +19,12 @@ class MadeEnvironment {
   static void write_compiler(const fs::path& file, const std::string& build) {
     std::string header(sizeof(Elf64_Ehdr), '\0');
     header.replace(0, SELFMAG, ELFMAG);
-    write_file(file, header + "Cuda compilation tools, release 1.0, V" + build, FileMode::executable);
+    write_file(file, header + "Cuda compilation tools, release 1.0, V" + build,
+               FileMode::executable);
   }
 
-  void install(const std::string& package, const std::map<std::string, std::string>& builds = {}) const {
+  void install(const std::string& package,
+               const std::map<std::string, std::string>& builds = {}) const {
     std::string record;
     for (const auto& [file, build] : builds) {
       write_compiler(site() / file, build);
@@ -59,7 +61,8 @@ class MadeEnvironment {
 Subject bug_of(const std::string& name, const std::string& blame, const std::string& impact,
                const std::string& versions) {
   const std::string toml = fmt::format(
-      "format = 1\nblame = ['{}']\nimpact = '{}'\nmeasured = ['12.8.93']\nbuild.sources = ['a.cu']\n"
+      "format = 1\nblame = ['{}']\nimpact = '{}'\nmeasured = ['12.8.93']\nbuild.sources = "
+      "['a.cu']\n"
       "symptom = [{{ versions = '{}', step = 'compile', signal = 11 }}]",
       blame, impact, versions);
   return subjects_of(parse_case(name, toml, {{"a.cu", {""}}}))[0];
@@ -72,9 +75,11 @@ TEST(PythonCompilers, EachPackageGetsTheOneThatItSearchesFor) {
   environment.install_torch("'13.0'");
   environment.install("triton-3.6.0", {{"triton/backends/nvidia/bin/ptxas", "12.8.93"},
                                        {"triton/backends/nvidia/bin/ptxas-blackwell", "12.9.86"}});
-  environment.install("nvidia_cuda_nvrtc-13.0.88", {{"nvidia/cu13/lib/libnvrtc.so.13", "13.0.88"},
-                                                    {"nvidia/cu13/lib/libnvrtc-builtins.so.13.0", "13.0.88"}});
-  environment.install("nvidia_cuda_nvrtc_cu12-12.6.85", {{"nvidia/cuda_nvrtc/lib/libnvrtc.so.12", "12.6.85"}});
+  environment.install("nvidia_cuda_nvrtc-13.0.88",
+                      {{"nvidia/cu13/lib/libnvrtc.so.13", "13.0.88"},
+                       {"nvidia/cu13/lib/libnvrtc-builtins.so.13.0", "13.0.88"}});
+  environment.install("nvidia_cuda_nvrtc_cu12-12.6.85",
+                      {{"nvidia/cuda_nvrtc/lib/libnvrtc.so.12", "12.6.85"}});
   environment.install("cupy_cuda12x-14.0.0");
   environment.install("mine-1.0", {{"mine.libs/libnvrtc-0123abcd.so.12", "12.1.105"}});
   EXPECT_EQ(environment.uses(),
@@ -122,20 +127,27 @@ TEST(PythonAudit, ListsTheBugsOfThoseVeryCompilersWorstFirst) {
   const Subjects known{bug_of("crash", "ptxas", "build-failure", "12.8"),
                        bug_of("wrong", "ptxas", "wrong-result", "<13"),
                        bug_of("later", "ptxas", "wrong-result", ">=13"),
-                       bug_of("of-nvrtc", "nvrtc", "crash", "*"), bug_of("of-cicc", "cicc", "crash", "*")};
+                       bug_of("of-nvrtc", "nvrtc", "crash", "*"),
+                       bug_of("of-cicc", "cicc", "crash", "*")};
   const auto listed = [&] {
     std::string text;
     for (const auto& [finding, compilers] : environment.audit(known).findings)
-      text += fmt::format("{} {} {}; ", finding.row.name(), name_of(finding.level), compilers.size());
+      text +=
+          fmt::format("{} {} {}; ", finding.row.name(), name_of(finding.level), compilers.size());
     return text;
   };
   EXPECT_EQ(listed(), "wrong exposed 1; crash exposed 1; ");
   const EnvironmentAudit audit = environment.audit(known);
   EXPECT_TRUE(mentions_text(environment_text(audit, false), "swap:    TRITON_PTXAS_PATH=FILE"));
   EXPECT_EQ(audit.report.coverage().status().code(), 1);
-  EXPECT_EQ(environment.audit(known, {.accepted_rows = {"wrong", "crash"}}).report.coverage().status().code(), 0);
+  EXPECT_EQ(environment.audit(known, {.accepted_rows = {"wrong", "crash"}})
+                .report.coverage()
+                .status()
+                .code(),
+            0);
 
-  environment.install("nvidia_cuda_nvrtc_cu12-12.6.85", {{"nvidia/cuda_nvrtc/lib/libnvrtc.so.12", "12.6.85"}});
+  environment.install("nvidia_cuda_nvrtc_cu12-12.6.85",
+                      {{"nvidia/cuda_nvrtc/lib/libnvrtc.so.12", "12.6.85"}});
   EXPECT_EQ(listed(), "wrong exposed 2; of-nvrtc exposed 1; crash exposed 1; of-cicc possible 1; ");
 }
 
@@ -159,8 +171,11 @@ TEST(Parts, TheNearestToolkitCarriesOne) {
   Toolkits here;
   for (const char* build : {"12.2.140", "12.4.131", "12.9.41", "12.9.86", "13.0.88"})
     here.push_back(FakeMachine::toolkit(build));
-  for (const auto& [part, carrier] : {std::pair{"11.8.89", "12.2.140"}, {"12.3.107", "12.2.140"},
-                                      {"12.4.99", "12.4.131"}, {"12.9.41", "12.9.41"}, {"13.5.37", "13.0.88"}})
+  for (const auto& [part, carrier] : {std::pair{"11.8.89", "12.2.140"},
+                                      {"12.3.107", "12.2.140"},
+                                      {"12.4.99", "12.4.131"},
+                                      {"12.9.41", "12.9.41"},
+                                      {"13.5.37", "13.0.88"}})
     EXPECT_EQ(carrier_for(*FakeMachine::toolkit(part), here)->version.nvcc.str(), carrier);
   EXPECT_TRUE(mentions_text(error_of([&] { carrier_for(*here[0], {}); }), "toolchains install"));
 }

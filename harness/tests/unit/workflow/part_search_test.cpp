@@ -19,7 +19,8 @@ struct GapWithWheels : FakeCommand {
   }
 
   PartSearches search(const BisectOptions& options) {
-    const auto prober = make_case_prober(context, {row}, {}, [&](const Record& record) { reported.push_back(record); });
+    const auto prober = make_case_prober(context, {row}, {},
+                                         [&](const Record& record) { reported.push_back(record); });
     whole = bisect(context, *prober, options);
     return search_by_parts(context, *prober, whole, deciding_part(*row.owner), options);
   }
@@ -53,8 +54,10 @@ TEST(BisectingByParts, DownloadsNothingWhenToldSo) {
 TEST(BisectingByParts, ARecordOfAPartIsNoEvidenceOfItsRelease) {
   GapWithWheels command;
   command.search({Range("<=12.4")});
-  ASSERT_TRUE(any_of(command.reported, [](auto& record) { return record.version.nvcc.minor == 3; }));
-  const auto prober = make_case_prober(command.context, {command.row}, command.reported, [](const Record&) {});
+  ASSERT_TRUE(
+      any_of(command.reported, [](auto& record) { return record.version.nvcc.minor == 3; }));
+  const auto prober =
+      make_case_prober(command.context, {command.row}, command.reported, [](const Record&) {});
   const Bisection again = bisect(command.context, *prober, {Range("12.3"), true});
   EXPECT_FALSE(any_of(again.history, &Stop::judged));
 }
