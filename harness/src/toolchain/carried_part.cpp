@@ -45,12 +45,14 @@ void put_in_ptxas(LinkFarm& farm, const Toolkit& ptxas, const Toolkit& carrier) 
 void put_in_library(LinkFarm& farm, const Toolkit& library, const Toolkit& carrier,
                     const fs::path& header) {
   const auto& [name, file] = *library.parts.begin();
-  const LibraryKind& kind = library_kind(name);
-  const auto belongs = [&](const fs::path& entry) {
-    return entry.filename().native().starts_with("lib" + kind.link[0]);
-  };
-  farm.swap_entries(carrier.library_dir, library.root, belongs);
-  farm.replace(carrier.library_dir / ("lib" + kind.link[0] + ".so"), file);
+  const std::string stem = "lib" + library_kind(name).link[0];
+  farm.swap_entries(carrier.library_dir, library.root, [&](const fs::path& entry) {
+    return entry.filename().native().starts_with(stem);
+  });
+  // Its folder may hold another release too, which must answer to none of its names.
+  const int major = library.version.nvcc.major;
+  for (const std::string& ending : Strings{"", major == 11 ? ".11.2" : fmt::format(".{}", major)})
+    farm.replace(carrier.library_dir / fmt::format("{}.so{}", stem, ending), file);
   farm.replace(carrier.include_dir / header.filename(), header);
 }
 

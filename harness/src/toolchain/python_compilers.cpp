@@ -14,7 +14,7 @@ namespace {
 
 /// How some packages come by a compiler.
 struct SearchRule {
-  Pattern packages;  ///< its group, if it has one, is the major version of CUDA that they are for
+  Pattern packages;
   std::string part;
   /// Below a folder of packages, or after a slash below the root; the first that is there is
   /// taken. A library has none, since the loader takes it by its major version.
@@ -28,8 +28,8 @@ const std::vector<SearchRule>& search_rules() {
   static const std::vector<SearchRule> rules = [] {
     const Pattern triton(R"(\A(?:pytorch-)?triton(?:-nightly)?\z)");
     const Pattern torch(R"(\Atorch\z)");
-    const Pattern jax(R"(\Ajax-cuda(\d\d)-plugin\z)");
-    const Pattern cupy(R"(\Acupy(?:-cuda(\d\d)[x\d])?\z)");
+    const Pattern jax(R"(\Ajax-cuda\d\d-plugin\z)");
+    const Pattern cupy(R"(\Acupy(?:-cuda\d\d[x\d])?\z)");
     const Pattern numba(R"(\Anumba-cuda\z)");
     const Pattern bindings(R"(\Acuda-bindings\z)");
     const Strings of_triton{"triton/backends/nvidia/bin/ptxas", "triton/third_party/cuda/bin/ptxas",
@@ -64,7 +64,7 @@ const std::vector<SearchRule>& search_rules() {
 
 /// The major version of CUDA that a package is for: 0 if any will do, and nothing if it is for
 /// none.
-std::optional<int> cuda_major_of(const PythonPackage& package, const SearchRule& rule) {
+std::optional<int> cuda_major_of(const PythonPackage& package) {
   if (package.name == "torch") {
     static const Pattern built_for(R"(^cuda\b[^=\n]*= *['"](\d\d)\.)");
     const fs::path file = package.base / "torch/version.py";
@@ -72,11 +72,10 @@ std::optional<int> cuda_major_of(const PythonPackage& package, const SearchRule&
     const std::string major = built_for.capture(read_file(file));
     return major.empty() ? std::nullopt : std::optional(std::stoi(major));
   }
-  static const Pattern leading(R"(\A(\d\d)\.)");
-  const Strings groups = rule.packages.groups(package.name).value();
-  const std::string major = package.name == "cuda-bindings" ? leading.capture(package.version)
-                            : groups.size() > 1             ? groups[1]
-                                                            : "";
+  static const Pattern in_name(R"(-cuda(\d\d))");
+  static const Pattern in_version(R"(\A(\d\d)\.)");
+  const std::string major = package.name == "cuda-bindings" ? in_version.capture(package.version)
+                                                            : in_name.capture(package.name);
   return major.empty() ? 0 : std::stoi(major);
 }
 
@@ -172,7 +171,11 @@ class CompilerSearch {
   }
 
   void apply(const SearchRule& rule, const PythonPackage& package) {
-    const std::optional<int> major = cuda_major_of(package, rule);
+    // numba-cuda loads its libraries through cuda-bindings.
+    const PythonPackage* bindings =
+        first_where(packages_, [](auto& installed) { return installed.name == "cuda-bindings"; });
+    const std::optional<int> major =
+        cuda_major_of(package.name == "numba-cuda" && bindings != nullptr ? *bindings : package);
     if (!major) return;
     std::vector<PythonCompiler*> used{in_first_of(rule.places)};
     if (rule.places.empty()) used = libraries_for(package, rule.part, *major);

@@ -192,7 +192,7 @@ def test_a_lone_ptxas_is_listed_and_never_taken_for_a_toolkit(user):
     assert "ptxas alone" in user.curepro("toolchains", "list").stdout
     assert "no CUDA toolkit here" in user.curepro("run", CICC, status=2).stderr
     for command in (
-        ["export", CICC, "--toolchain", row["name"]],
+        ["update", CICC, "--dry-run", "--toolchain", row["name"]],
         ["upgrade", row["name"], "13.0"],
         ["toolchains", "home", row["name"]],
     ):

@@ -50,10 +50,10 @@ std::string grounds_for(const Subject& row, const std::vector<const AuditedCompi
   const Strings& archs = row.owner->measured_arch;
   if (!measured.empty())
     grounds.push_back(fmt::format("measured with the {} of CUDA {}{}", part_title(deciding),
-                                  join(measured, " and "),
+                                  join(measured, ", "),
                                   archs.empty() ? "" : " on " + join(archs, " and ")));
   if (!predicted.empty())
-    grounds.push_back("the case's range predicts it for " + join(predicted, " and "));
+    grounds.push_back("the case's range predicts it for " + join(predicted, ", "));
   if (!built_into.empty())
     grounds.push_back("that ptxas is built into " + join(built_into, " and "));
   return join(grounds, "; ");

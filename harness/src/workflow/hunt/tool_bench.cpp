@@ -7,6 +7,7 @@
 #include "kernel/print.hpp"
 #include "kernel/ptx_loops.hpp"
 #include "kernel/rows.hpp"
+#include "toolchain/part_release.hpp"
 #include "workflow/engine/context.hpp"
 #include "workflow/hunt/bench.hpp"
 #include "workflow/hunt/gpu_process.hpp"
@@ -15,12 +16,6 @@ namespace curepro {
 namespace {
 
 using Places = std::vector<size_t>;
-
-/// The newest that the toolkit takes, as its own cicc would write.
-std::string isa_of(const Version& cuda) {
-  if (cuda.major == 12 && cuda.minor >= 6) return fmt::format("8.{}", cuda.minor - 1);
-  return fmt::format("{}.{}", cuda.major - 4, cuda.minor);
-}
 
 /// What cicc made of the last few kernels that were alone, since each is assembled several times.
 class RecentPtx {
@@ -113,7 +108,7 @@ class KernelBuild {
     if (some.at(0).language == kernel::Language::ptx) {
       made.result.exit = 0;
       made.output.content =
-          kernel::ptx_file(some, isa_of(target_.toolkit().version.nvcc), target_.arch);
+          kernel::ptx_file(some, newest_ptx_of(target_.toolkit().version.nvcc), target_.arch);
     } else {
       made = compile(some);
     }

@@ -63,7 +63,8 @@ TEST(BisectingByParts, ARecordOfAPartIsNoEvidenceOfItsRelease) {
 }
 
 TEST(BisectingByParts, ACaseOfAnotherToolIsSkippedOnAPart) {
-  const Setup on_ptxas{.toolchain = "ptxas-12.3.52@cuda-12.2.140", .version = cuda("12.3.52")};
+  const curepro::Setup on_ptxas{.toolchain = "ptxas-12.3.52@cuda-12.2.140",
+                                .version = cuda("12.3.52")};
   EXPECT_FALSE(case_obstacle(buggy_row("*", "blame = ['ptxas']"), on_ptxas));
   for (const char* other : {"blame = ['cicc']", "blame = ['cicc', 'ptxas']", ""})
     EXPECT_TRUE(case_obstacle(buggy_row("*", other), on_ptxas)) << other;
