@@ -5,6 +5,7 @@
 #include "judge/expectation.hpp"
 #include "judge/statistics.hpp"
 #include "model/arch.hpp"
+#include "model/part.hpp"
 #include "plan/applicability.hpp"
 #include "util/lists.hpp"
 
@@ -60,6 +61,7 @@ class Judge {
         row_(*tried.at(0).variant),
         observed_(observed),
         arch_(setup.arch),
+        is_of_part_(!part_named_by(setup.toolchain).empty()),
         expected_(expected(tried[0], setup)) {
     result_.bug_expected = !expected_.symptoms.empty();
     result_.expected_symptoms = expected_.symptoms;
@@ -71,6 +73,7 @@ class Judge {
   Judgement decide(Require require) && {
     if (!judge_obstacles(require) && !judge_controls()) judge_subject();
     if (const auto skip = missing_features()) rule_skip(*skip, require);
+    if (const auto skip = unfit_carrier()) rule_skip(*skip, require);
     return std::move(result_);
   }
 
@@ -106,6 +109,15 @@ class Judge {
                                     arch_, trials_[i].failure)};
     }
     return std::nullopt;
+  }
+
+  /// A part and a toolkit of another release need not go together: nvlink refuses newer code.
+  std::optional<Obstacle> unfit_carrier() const {
+    if (!is_of_part_ || result_.reason_code != Reason::no_healthy_control || trials_.size() < 2 ||
+        !all_of(std::span(trials_).subspan(1), &Assessment::build_failed_otherwise))
+      return std::nullopt;
+    return Obstacle{Reason::case_skip,
+                    "no control builds with this part in this toolkit; " + control_failure(1)};
   }
 
   bool judge_obstacles(Require require) {
@@ -222,6 +234,7 @@ class Judge {
   const Variant& row_;
   const Observations& observed_;
   std::string arch_;
+  bool is_of_part_;
   Expectation expected_;
   std::vector<Assessment> trials_;
   Judgement result_;

@@ -108,11 +108,13 @@ std::string environment_summary(const EnvironmentAudit& audit, bool all) {
   text += fmt::format("Known bugs of these compilers: {} exposed, {} possible{}\n",
                       count(Level::exposed), count(Level::possible),
                       all || count(Level::possible) == 0 ? "" : " (--all lists those)");
-  return printable(text +
-                   wrap("`curepro crosscheck` tells whether your own kernels are miscompiled. "
-                        "`curepro toolchains install --parts VERSION` gets the ptxas and NVRTC of "
-                        "another release.",
-                        "", ""));
+  text += wrap(
+      "Only the compilers were examined. `curepro crosscheck` tells whether your own kernels are "
+      "miscompiled. `curepro toolchains install --parts VERSION` gets the ptxas and NVRTC of "
+      "another "
+      "release; after a swap, empty the package's cache of kernels.",
+      "", "");
+  return printable(text);
 }
 
 std::string environment_text(const EnvironmentAudit& audit, bool all) {

@@ -57,10 +57,11 @@ std::string normal_package_name(const std::string& name) {
 
 std::optional<PythonEnvironment> python_environment_at(const fs::path& place) {
   static const Pattern interpreter(R"(\Apython(?:3(?:\.\d+t?)?)?\z)");
+  if (place.empty()) return std::nullopt;
   if (is_file(place / "pyvenv.cfg") || is_folder(place / "conda-meta"))
     return environment_in(place);
   // The link itself is not followed, since it leads out of a virtual environment.
-  const fs::path bin = real_path(fs::absolute(place.empty() ? "." : place).parent_path());
+  const fs::path bin = real_path(fs::absolute(place).parent_path());
   if (!interpreter.found_in(place.filename().native()) || bin.filename() != "bin" ||
       !is_executable(place))
     return std::nullopt;
@@ -69,6 +70,7 @@ std::optional<PythonEnvironment> python_environment_at(const fs::path& place) {
 
 std::optional<PythonEnvironment> python_packages_at(const fs::path& place) {
   if (auto environment = python_environment_at(place)) return environment;
+  if (!is_folder(place)) return std::nullopt;
   if (const fs::path folder = real_path(place); is_package_folder(folder))
     return PythonEnvironment{folder, {folder}};
   PythonEnvironment prefix = environment_in(place);

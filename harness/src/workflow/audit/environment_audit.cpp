@@ -72,6 +72,9 @@ class EnvironmentAuditor {
     }
     for (const auto& [name, reason] : compilers.gaps)
       doubt(name, name.starts_with('/') ? fs::path(name) : audit_.root, reason);
+    if (request.cuda)
+      audit_.report.warnings.push_back("each compiler is taken for that of CUDA " +
+                                       request.cuda->str());
     if (audit_.report.files.empty())
       doubt(audit_.root, audit_.root, "it has no ptxas, NVRTC or nvJitLink");
   }

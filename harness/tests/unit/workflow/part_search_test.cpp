@@ -62,6 +62,15 @@ TEST(BisectingByParts, ARecordOfAPartIsNoEvidenceOfItsRelease) {
   EXPECT_FALSE(any_of(again.history, &Stop::judged));
 }
 
+TEST(BisectingByParts, ControlsThatDoNotBuildBreakAToolkitAndSkipAPart) {
+  GapWithWheels command;
+  FakeMachine& machine = *command.machine;
+  const ToolkitPtr part = machine.install_part(*release_of(place_build({12, 3, 52})), "ptxas");
+  machine.here = {machine.here[0], machine.carry(*part, machine.here[0])};
+  for (auto& [build, behaviour] : machine.behaviours) behaviour.second = Behaviour::other_error;
+  EXPECT_EQ(verdicts_of(command.run(command.row)), "broken skipped");
+}
+
 TEST(BisectingByParts, ACaseOfAnotherToolIsSkippedOnAPart) {
   const curepro::Setup on_ptxas{.toolchain = "ptxas-12.3.52@cuda-12.2.140",
                                 .version = cuda("12.3.52")};
