@@ -66,7 +66,7 @@ void add_environment(const PythonEnvironment& environment, const std::string& ho
     for (const CompilerUse& use : compiler.uses) uses.push_back({environment.root, use});
     attempt([&] { add_one_part(compiler.file, uses, added); });
   }
-  for (const auto& [name, reason] : compilers.gaps) say(name + ": " + reason);
+  for (const auto& [name, reason] : compilers.gaps) say(fmt::format("{}: {}", name, reason));
   if (!toolkit && compilers.found.empty())
     throw Error("the Python environment {} has no nvcc, ptxas, NVRTC or nvJitLink",
                 environment.root.string());
