@@ -16,7 +16,7 @@ namespace {
 
 constexpr uint64_t packed_with_lz4 = 0x2000;
 constexpr uint64_t packed_with_zstd = 0x8000;
-constexpr uint64_t packed = packed_with_lz4 | packed_with_zstd;
+constexpr uint64_t any_packing = packed_with_lz4 | packed_with_zstd;
 constexpr uint64_t only_for_arch = 0x100000;
 constexpr uint64_t only_for_family = 0x200000;
 constexpr uint16_t concatenated = 0x100;  // a kind of entry
@@ -95,7 +95,7 @@ void take_concatenated(std::string_view header, std::string_view payload, uint64
 void take_images(std::string_view& bytes, Fatbin& fatbin) {
   const std::string_view header = bytes.substr(0, number_at<uint32_t>(bytes, 4));
   std::string_view payload = take_block(bytes, number_at<uint32_t>(bytes, 4), 48);
-  const uint64_t packing = number_at<uint64_t>(header, 40) & packed;
+  const uint64_t packing = number_at<uint64_t>(header, 40) & any_packing;
   if (packing != 0) payload = payload.substr(0, number_at<uint32_t>(header, 16));
   if (number_at<uint16_t>(header, 0) == concatenated)
     return take_concatenated(header, payload, packing, fatbin);
@@ -121,7 +121,7 @@ bool decompress(std::string_view payload, uint64_t flags, std::string& text) {
 }  // namespace
 
 std::string FatbinImage::content(size_t limit) const {
-  if ((flags & packed) == 0) return std::string(payload.substr(0, limit));
+  if ((flags & any_packing) == 0) return std::string(payload.substr(0, limit));
   const uint64_t end = offset + std::min<uint64_t>({limit, unpacked_size, GiB});
   if (end > GiB || payload.size() > GiB) throw Error("its device code is larger than 1 GiB");
   std::string text(end, '\0');

@@ -5,7 +5,7 @@
 namespace curepro {
 namespace {
 
-constexpr const char* trivial_kernel = R"(__global__ void store(int *out) { *out = 42; }
+constexpr const char* trivial_cuda = R"(__global__ void store(int *out) { *out = 42; }
 #ifdef LAUNCH
 #include <cstdio>
 int main() {
@@ -42,7 +42,7 @@ Subject make_trivial(const char* source, const std::function<void(Variant&)>& ad
 }  // namespace
 
 Subject trivial_control_for(const Variant& subject) {
-  return make_trivial(trivial_kernel, [&](Variant& variant) {
+  return make_trivial(trivial_cuda, [&](Variant& variant) {
     // Not every toolkit has these two, and they take flags of their own.
     const bool is_exotic =
         subject.build.emit == Emit::ltoir || subject.build.emit == Emit::optix_ir;

@@ -111,10 +111,10 @@ TEST(PythonCompilers, CondaHasLinksAndStubs) {
 }
 
 TEST(PythonCompilers, ThoseOfTheBaseCountOnlyWhereTheEnvironmentSeesThem) {
-  const MadeEnvironment base;
-  base.install("triton-3.6.0", {{"triton/backends/nvidia/bin/ptxas", "12.8.93"}});
+  const MadeEnvironment parent;
+  parent.install("triton-3.6.0", {{"triton/backends/nvidia/bin/ptxas", "12.8.93"}});
   const MadeEnvironment environment;
-  const std::string home = "\xEF\xBB\xBFhome = " + (base.root() / "bin").string() + "\r\n";
+  const std::string home = "\xEF\xBB\xBFhome = " + (parent.root() / "bin").string() + "\r\n";
   write_file(environment.root() / "pyvenv.cfg", home + "include-system-site-packages = false\r\n");
   EXPECT_EQ(environment.uses(), "");
   write_file(environment.root() / "pyvenv.cfg", home + "include-system-site-packages = true\r\n");
