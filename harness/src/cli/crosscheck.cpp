@@ -68,9 +68,20 @@ class CrosscheckRun {
     if (given_.pack.wanted()) return write_pack();
     if (!find_gpus()) return ExitStatus::could_not_tell();
     const PtxInputs inputs = given_.run_pack.empty()
-                                 ? gathered()
+                                 ? gathered_from_paths()
                                  : open_crosscheck_pack(given_.run_pack, scratch_.path(), setting_);
     return checked(inputs).coverage().status();
+  }
+
+  /// The number of findings; nothing if there is none and not all was judged.
+  std::optional<size_t> of_assembled(const std::vector<AssembledPtx>& assembled) {
+    setting_.gpus = gpu_models(context_.machine->driver().gpus);
+    if (assembled.empty() || setting_.gpus.empty()) return std::nullopt;
+    const CrosscheckReport report = checked(
+        gathered([&] { return inputs_assembled(assembled, {.installed = setting_.others}); }));
+    const bool is_open = report.coverage().status() == ExitStatus::could_not_tell();
+    return report.findings.empty() && is_open ? std::nullopt
+                                              : std::optional(report.findings.size());
   }
 
  private:
@@ -112,22 +123,28 @@ class CrosscheckRun {
     return choice;
   }
 
-  PtxInputs gathered() {
+  PtxInputs gathered_from_paths() {
+    return gathered(
+        [&] { return gather_ptx(context_, given_.paths, assemblers(), scratch_.path()); });
+  }
+
+  /// Looks up the toolkits first, and the known cases then.
+  PtxInputs gathered(const std::function<PtxInputs()>& gather) {
     const Subjects suite = known_subjects();
     const Acceptance accepted = acceptance_of(given_.accept, suite);
     Toolkits all = load_toolkits(context_.notify, LonePtxas::taken);
     std::erase_if(all, [](const ToolkitPtr& toolkit) { return toolkit->origin == Origin::mixed; });
     setting_.others = one_for_each_ptxas(all);
-    PtxInputs inputs = gather_ptx(context_, given_.paths, assemblers(), scratch_.path());
+    PtxInputs inputs = gather();
     for (CheckedInput& input : inputs.inputs)
       input.accepted = accepted.covers(input.on_disk) || accepted.covers(input.source);
     setting_.accepted_cases = accepted.rows;
-    setting_.known = known_causes_for(suite, inputs.units);
+    setting_.known = known_causes_for(suite, inputs.units, setting_.others);
     return inputs;
   }
 
   ExitStatus write_pack() {
-    const PtxInputs inputs = gathered();
+    const PtxInputs inputs = gathered_from_paths();
     Coverage packed("file");
     for (const CheckedInput& input : inputs.inputs) {
       if (input.problems.empty()) {
@@ -193,9 +210,10 @@ class CrosscheckRun {
 ExitStatus run_crosscheck(CrosscheckArguments& given) {
   require_fitting_arguments(given);
   if (given.tests.command.empty()) return CrosscheckRun(given).of_paths();
-  return crosscheck_command(given.tests, given.matrix, [](const std::vector<AssembledPtx>&) {
-    return std::optional<size_t>();
-  });
+  return crosscheck_command(given.tests, given.matrix,
+                            [&](const std::vector<AssembledPtx>& assembled) {
+                              return CrosscheckRun(given).of_assembled(assembled);
+                            });
 }
 
 }  // namespace

@@ -60,19 +60,22 @@ std::string own_opcode(const Operation& op) {
 
 }  // namespace
 
-Opcode::Opcode(std::string_view text) {
-  for (std::string& part : split(text, ".")) {
+Opcode::Opcode(std::string_view text) : parts(split(text, ".")) {
+  for (const std::string& part : parts) {
     if (stem.empty()) {
-      stem = std::move(part);
+      stem = part;
     } else if (const std::optional<Type> type = type_spelled(part)) {
       types.push_back(*type);
     } else {
-      modifiers.push_back(std::move(part));
+      modifiers.push_back(part);
     }
   }
 }
 
-bool Opcode::take(std::string_view modifier) { return std::erase(modifiers, modifier) > 0; }
+bool Opcode::take(std::string_view modifier) {
+  std::erase(parts, modifier);
+  return std::erase(modifiers, modifier) > 0;
+}
 
 const Operation* Opcode::operation() const {
   static const auto by_key = [] {
@@ -83,6 +86,8 @@ const Operation* Opcode::operation() const {
     }
     return rows;
   }();
+  const Operation* exact = find_operation(join(parts, "."));
+  if (exact != nullptr && !own_opcode(*exact).empty()) return exact;
   const auto found = by_key.find(spelling_key(*this));
   return found == by_key.end() ? nullptr : found->second;
 }

@@ -59,6 +59,12 @@ OperationTable& OperationTable::only_in_slices() {
   return *this;
 }
 
+OperationTable& OperationTable::respell(Operation model, const std::string& name) {
+  model.name = name;
+  rows_.push_back(std::move(model));
+  return opcode(name);
+}
+
 int OperationTable::rank_of(const std::string& name) const {
   return static_cast<int>(std::ranges::find(rows_, name, &Operation::name) - rows_.begin());
 }

@@ -26,6 +26,8 @@ class OperationTable {
   OperationTable& mode(int value);
   OperationTable& since(int arch, int cuda = 1100);
   OperationTable& only_in_slices();
+  /// Adds a row that differs from another only in its opcode.
+  OperationTable& respell(Operation model, const std::string& name);
 
   /// Of a row that has been added.
   int rank_of(const std::string& name) const;

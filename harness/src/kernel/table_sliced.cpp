@@ -8,17 +8,12 @@
 namespace curepro::kernel {
 namespace {
 
-/// The mode is the rank of the row that gives the value.
-Exact as_its_model(Call& call) {
-  Call model{operations().at(call.op.mode), call.a, call.b, call.c};
+/// Flushing to zero changes nothing while all numbers are well clear of the subnormal ones. The
+/// mode is the rank of the row that does not flush.
+Exact unflushed(Call& call) {
+  Call model{operations().at(call.op.mode), call.a, call.b};
   const Exact result = model.op.meaning(model);
   call.require(model.defined);
-  return result;
-}
-
-/// Flushing to zero changes nothing while all numbers are well clear of the subnormal ones.
-Exact unflushed(Call& call) {
-  const Exact result = as_its_model(call);
   const auto require_normal = [&](Exact bits, Type type) {
     const double size = type == f32 ? std::abs(real_of(static_cast<Word>(bits), f32)) : 0;
     call.require(size == 0 || !(size <= least_normal(f32)));
@@ -27,14 +22,6 @@ Exact unflushed(Call& call) {
   require_normal(call.a, call.type());
   if (call.op.slots.size() > 1) require_normal(call.b, call.type());
   return result;
-}
-
-void add_like(OperationTable& table, const Operation& model, const std::string& name,
-              Meaning meaning) {
-  table.stem(model.feature, model.stem, 0);
-  table.add(name, model.result, model.slots, meaning)
-      .mode(table.rank_of(model.name))
-      .only_in_slices();
 }
 
 void add_flushing_forms(OperationTable& table) {
@@ -46,16 +33,40 @@ void add_flushing_forms(OperationTable& table) {
       continue;
     size_t types = name.rfind('.');
     if (name.starts_with("cvt")) types = name.rfind('.', types - 1);
-    add_like(table, model, std::string(name).insert(types, ".ftz"), unflushed);
+    table.stem(model.feature, model.stem, 0);
+    table.add(std::string(name).insert(types, ".ftz"), model.result, model.slots, unflushed)
+        .mode(table.rank_of(name))
+        .only_in_slices();
   }
 }
 
 /// The manual leaves the rounding open, but cicc writes these for C++'s operators, which truncate.
 void add_signed_divisions(OperationTable& table) {
   for (const Operation& model : table.rows_so_far()) {
-    if (model.stem != "divide" || !is_signed(model.result) || model.result == s8) continue;
-    add_like(table, model, model.name + ".truncating", as_its_model);
-    table.opcode(model.name);
+    if (model.stem == "divide" && is_signed(model.result) && model.result != s8)
+      table.respell(model, model.name + ".truncating").opcode(model.name).only_in_slices();
+  }
+}
+
+/// The sign does not change what these mean, but it does change what ptxas makes of them.
+void add_other_signs(OperationTable& table) {
+  const std::vector<Operation> rows = table.rows_so_far();
+  for (const auto& [usual, others] : {std::pair{"add.s", "u"},
+                                      {"sub.s", "u"},
+                                      {"mul.lo.s", "u"},
+                                      {"mad.lo.s", "u"},
+                                      {"setp.eq.u", "b"},
+                                      {"setp.ne.u", "b"},
+                                      {"shr.u", "b"},
+                                      {"selp.b", "us"}}) {
+    for (const std::string width : {"16", "32", "64"}) {
+      std::string start = usual;
+      const Operation& model = rows.at(table.rank_of(start + width));
+      for (const char sign : std::string_view(others)) {
+        start.back() = sign;
+        table.respell(model, start + width).only_in_slices();
+      }
+    }
   }
 }
 
@@ -104,6 +115,7 @@ void add_bits_of_pairs(OperationTable& table) {
 void add_sliced_operations(OperationTable& table) {
   add_flushing_forms(table);
   add_signed_divisions(table);
+  add_other_signs(table);
   add_order_tests(table);
   add_bits_of_pairs(table);
 }

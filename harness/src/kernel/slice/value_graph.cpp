@@ -200,10 +200,9 @@ class Lifter {
   bool lift_known(const PtxInstruction& instruction, const Decoded& known,
                   const std::optional<Carry>& carry) {
     const Opcode& opcode = known.opcode;
-    if (instruction.operands.size() < 2 || instruction.operands[0].terms.empty() ||
-        opcode.types.empty())
-      return false;
-    if (opcode.stem == "mov" && lift_packing(instruction, opcode.types[0])) return true;
+    if (instruction.operands.size() < 2 || instruction.operands[0].terms.empty()) return false;
+    if (opcode.types.empty() && (known.op == nullptr || known.sets_carry)) return false;
+    if (opcode.stem == "mov" && lift_packing(instruction, opcode.types.at(0))) return true;
     if (opcode.stem == "setp") return lift_comparison(instruction, known);
     if (instruction.operands[0].terms.size() != 1 ||
         width_in(instruction.operands[0].terms[0]) == 0)

@@ -193,11 +193,16 @@ Coverage CrosscheckReport::coverage() const {
   return coverage;
 }
 
-KnownCauses known_causes_for(const Subjects& suite, const std::vector<PtxUnit>& units) {
+KnownCauses known_causes_for(const Subjects& suite, const std::vector<PtxUnit>& units,
+                             const Toolkits& others) {
   std::map<std::string, HuntTarget> by_label;
   for (const PtxUnit& unit : units) {
-    const HuntTarget target{{unit.toolkit}, unit.arch};
-    by_label.emplace(target.label(), target);
+    Toolkits toolkits = others;
+    toolkits.push_back(unit.toolkit);
+    for (const ToolkitPtr& toolkit : toolkits) {
+      const HuntTarget target{{toolkit}, unit.arch};
+      by_label.emplace(target.label(), target);
+    }
   }
   HuntTargets targets;
   for (const auto& [label, target] : by_label) targets.push_back(target);

@@ -43,8 +43,9 @@ struct CrosscheckSetting {
   std::function<void(const std::string& function, const Slice&)> on_distinct;
 };
 
-/// What the suite expects of the toolkits and architectures of these units.
-KnownCauses known_causes_for(const Subjects& suite, const std::vector<PtxUnit>& units);
+/// What the suite expects of these units' toolkits, and of the `others`, for their architectures.
+KnownCauses known_causes_for(const Subjects& suite, const std::vector<PtxUnit>& units,
+                             const Toolkits& others);
 
 CrosscheckReport crosscheck(Context& context, Bench& bench, PtxInputs given,
                             const CrosscheckSetting& setting);

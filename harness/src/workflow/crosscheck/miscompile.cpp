@@ -111,6 +111,18 @@ HuntFinding MiscompileStudy::examined(const Specimen& part, const Miscompile& fo
   return studies_.try_emplace(found.expression, examiner.findings().all().at(0)).first->second;
 }
 
+/// A cause is told from outside the compiler, so two bugs can share one. Their releases differ.
+void MiscompileStudy::doubt_name(Miscompile& found) const {
+  const KnownCause* named =
+      first_where(known_, [&](auto& one) { return one.name == found.study.known; });
+  const auto is_against = [&](const HuntTarget& other) {
+    return has(has(named->targets, other.label()) ? found.right_with : found.wrong_with,
+               other.toolkit().version.nvcc.str());
+  };
+  if (named != nullptr && any_of(others_, is_against))
+    found.study.relatives = {std::exchange(found.study.known, "")};
+}
+
 Miscompile MiscompileStudy::of(const Slice& slice, const SliceResult& wrong) {
   const Specimen part = least_part(wrong);
   std::vector<int> threads;
@@ -123,6 +135,7 @@ Miscompile MiscompileStudy::of(const Slice& slice, const SliceResult& wrong) {
   found.arch = target_.arch;
   try_cures(slice, found);
   found.study = examined(part, found);
+  doubt_name(found);
   return found;
 }
 

@@ -42,6 +42,7 @@ class MiscompileStudy {
   Specimen least_part(const SliceResult& wrong);
   void try_cures(const Slice& slice, Miscompile& found);
   HuntFinding examined(const Specimen& part, const Miscompile& found);
+  void doubt_name(Miscompile& found) const;
 
   Bench& bench_;
   HuntTarget target_;

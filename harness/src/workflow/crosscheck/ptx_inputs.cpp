@@ -6,6 +6,7 @@
 #include "compiler/diagnostics.hpp"
 #include "compiler/options.hpp"
 #include "model/arch.hpp"
+#include "toolchain/identify.hpp"
 #include "util/os/process.hpp"
 #include "util/shell.hpp"
 #include "workflow/audit/content.hpp"
@@ -208,6 +209,31 @@ PtxInputs gather_ptx(Context& context, const Strings& paths, const Assemblers& a
     };
     if (!any_of(all.inputs, is_from_it))
       all.inputs.push_back({path, path, {}, {"there is no device code in it"}});
+  }
+  return all;
+}
+
+PtxInputs inputs_assembled(const std::vector<AssembledPtx>& assembled,
+                           const Assemblers& assemblers) {
+  PtxInputs all;
+  std::map<fs::path, ToolkitPtr> by_program;
+  for (const AssembledPtx& one : assembled) {
+    CheckedInput& input = all.inputs.emplace_back(CheckedInput{one.name, one.name});
+    try {
+      ToolkitPtr toolkit;
+      if (one.ptxas.empty()) {
+        toolkit = assemblers.toolkits_for({one.release}).toolkits.at(0);
+      } else {
+        ToolkitPtr& known = by_program[one.ptxas];
+        if (!known) known = std::make_shared<Toolkit>(identify_ptxas(one.ptxas));
+        toolkit = known;
+      }
+      const std::string arch = Arguments(one.flags, Reader::ptxas).value("-arch");
+      all.units.push_back({all.inputs.size() - 1, one.file, toolkit, parse_arch(real_arch_of(arch)),
+                           flags_for_slices(one.flags)});
+    } catch (const Error& error) {
+      input.problems = {error.what()};
+    }
   }
   return all;
 }

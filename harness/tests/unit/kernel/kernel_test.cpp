@@ -116,7 +116,7 @@ TEST(Interpreting, GivesWhatPtxMeansOrNothing) {
   kernel.add_input(s16, Source::load, {0xfffe, 5});
   kernel.add_input(u32, Source::parameter, {10});
   const std::string ptx = R"(.visible .entry k0(.param .u64 k0_param_0, .param .u32 k0_param_1) {
-    .reg .b32 %r<9>;
+    .reg .b32 %r<9>; .reg .b64 %rd<5>; .reg .pred %p1;
     ld.param.u64 %rd1, [k0_param_0]; ld.param.u32 %r1, [k0_param_1]; // a comment; with {
     cvta.to.global.u64 %rd2, %rd1; mov.u32 %r2, %tid.x; mul.wide.u32 %rd3, %r2, 8;
     add.s64 %rd4, %rd2, %rd3; ld.global.s16 %r3, [%rd4];
