@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cfenv>
+#include <cfloat>
 #include <cmath>
 
 namespace curepro::kernel {
@@ -55,6 +56,9 @@ double real_of(Word bits, Type type) {
 }
 
 Word bits_of(double value, Type type, Rounding rounding) {
+  // The usual case, which the host does many times faster.
+  if (type == Type::f32 && rounding == Rounding::nearest && std::abs(value) <= FLT_MAX)
+    return std::bit_cast<uint32_t>(static_cast<float>(value));
   const RealFormat format = format_of(type);
   if (std::isnan(value)) return format.infinity() | format.quiet();
   if (type == Type::f64) return std::bit_cast<Word>(value);
@@ -81,7 +85,8 @@ Word rounded(Formula formula, double a, double b, double c, Type type, Rounding 
   // first keeps a trace of what it lost, as the odd one of the two neighbours does.
   double result = under_rounding(rounding, formula, a, b, c);
   const bool may_be_a_tie = (std::bit_cast<Word>(result) & low_bits(28)) == 0;
-  if (type != Type::f64 && rounding == Rounding::nearest && may_be_a_tie && result != 0) {
+  if (type != Type::f64 && rounding == Rounding::nearest && may_be_a_tie) {
+    if (const Word bits = bits_of(result, type); real_of(bits, type) == result) return bits;
     const double below = under_rounding(Rounding::down, formula, a, b, c);
     const bool is_odd = (std::bit_cast<Word>(below) & 1) != 0;
     result = is_odd ? below : under_rounding(Rounding::up, formula, a, b, c);
