@@ -138,7 +138,8 @@ class SliceWork {
 
   void run_batch(std::unique_lock<std::mutex>& lock, size_t size) {
     const auto first = waiting_.end() - static_cast<long>(std::min(size, waiting_.size()));
-    std::vector<Slice> batch(std::make_move_iterator(first), std::make_move_iterator(waiting_.end()));
+    std::vector<Slice> batch(std::make_move_iterator(first),
+                             std::make_move_iterator(waiting_.end()));
     waiting_.erase(first, waiting_.end());
     notify.progress(fmt::format("{} in {} so far", plural(pass_.counts.distinct, "distinct slice"),
                                 plural(pass_.counts.functions, "function")));
