@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import crosscheck
 import hunt
 import peers
 import project
@@ -120,11 +121,14 @@ def main() -> None:
     parser.add_argument("--nvcc", default="12.1.105,12.9.86,13.2.51", help="installed builds")
     parser.add_argument("--rounds", type=int, default=5, help="0 measures only the scale")
     parser.add_argument("--library", type=Path, help="a large one, to time `audit` on")
+    parser.add_argument("--ptx", type=Path, help="a folder of PTX, to time `crosscheck` on")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         if arguments.library:
             compare_audit(work, arguments.library.resolve())
+        if arguments.ptx:
+            crosscheck.compare(work, arguments.ptx, cuda="13.0", arch="sm_90")
         if arguments.rounds > 0:
             smoke_tests = move_into_own_home(work, arguments.nvcc.split(","))
             compare(work, arguments.rounds)

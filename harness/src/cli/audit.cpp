@@ -32,17 +32,7 @@ ExitStatus run_audit(const AuditArguments& given) {
     }
   }
   if (!given.cuda.empty()) request.cuda = parse_version(given.cuda);
-  // A file is accepted as not examined, and a case as being in the build.
-  Strings names;
-  for (const std::string& name : given.accept) {
-    std::error_code ignored;
-    if (is_file(name) || (contains(name, "/") && fs::exists(fs::symlink_status(name, ignored)))) {
-      request.accepted_paths.emplace_back(name);
-    } else {
-      names.push_back(name);
-    }
-  }
-  request.accepted_rows = rows_named(names, known);
+  request.accepted = acceptance_of(given.accept, known);
   AuditReport report;
   if (!request.paths.empty()) {
     report = audit(request, known, console_notify());

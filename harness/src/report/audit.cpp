@@ -52,6 +52,12 @@ std::vector<GapGroup> doubts_of(const AuditReport& report) {
   return doubts;
 }
 
+/// Every build by that release has these, so their number says nothing of this one.
+bool is_possible_miscompile(const AuditFinding& found) {
+  return found.level == Level::possible && found.row.variant->impact == Impact::wrong_result &&
+         has(found.row.owner->blame, "ptxas");
+}
+
 std::string doubts_text(const AuditReport& report, bool all) {
   Strings texts;
   for (const GapGroup& doubt : doubts_of(report)) {
@@ -99,7 +105,9 @@ std::string audit_summary(const AuditReport& report, bool all) {
   for (const std::string& warning : report.warnings) text += wrap(warning, "Warning: ", "  ");
   text += doubts_text(report, all);
   const auto count = [&](Level level) {
-    return std::ranges::count(report.findings, level, &AuditFinding::level);
+    return std::ranges::count_if(report.findings, [&](const AuditFinding& found) {
+      return found.level == level && (all || !is_possible_miscompile(found));
+    });
   };
   return printable(text +
                    fmt::format("Known bugs: {} seen, {} exposed, {} possible{}\n",
@@ -122,6 +130,10 @@ std::string audit_text(const AuditReport& report, bool all) {
     if (const std::string advice = advice_for(found); !advice.empty())
       text += wrap(advice, "  fix:    ", margin);
   }
+  if (any_of(report.findings, is_possible_miscompile))
+    text +=
+        "\nMost miscompiles leave no trace here. `curepro crosscheck` looks for them in your "
+        "code.\n";
   return printable(text);
 }
 

@@ -46,6 +46,7 @@ def test_the_lambda_hazard_shows_in_every_kind_of_binary(user, hazard):
         assert (row["case"], row["level"], row["cuda"]) == (LAMBDA, "exposed", "12.4")
         assert "__nv_hdl_helper" in row["detail"] and row["fixed_in"] == "13.2.0"
     assert found(user, *objects, "--cuda", "13.2", status=0) == {}
+    assert "curepro crosscheck" in user.curepro("audit", *objects, status=1).stdout.splitlines()[-1]
     assert found(user, *objects, "--accept", LAMBDA, status=0) == {LAMBDA: "exposed"}
 
     # One unit is safe, however many copies of it there are.

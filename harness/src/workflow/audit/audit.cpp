@@ -80,17 +80,11 @@ class Auditor {
                       : any_of(input.binaries, [](auto& part) { return !part.units.empty(); });
   }
 
-  bool is_accepted(const Subject& row) const { return has(request_.accepted_rows, row.name()); }
+  bool is_accepted(const Subject& row) const { return has(request_.accepted.rows, row.name()); }
 
   bool is_accepted(const AuditedFile& file) const {
-    return !file.problem.empty() && any_of(request_.accepted_paths, [&](const fs::path& path) {
-      const auto holds = [&](const fs::path& part) {
-        return !part.empty() &&
-               (is_inside(real_path(part), real_path(path)) ||
-                is_inside(fs::absolute(part), fs::absolute(path).lexically_normal()));
-      };
-      return holds(file.path) || holds(file.source);
-    });
+    return !file.problem.empty() &&
+           (request_.accepted.covers(file.path) || request_.accepted.covers(file.source));
   }
 
   void doubt(const Site& site, const std::string& problem) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "util/notify.hpp"
+#include "workflow/audit/acceptance.hpp"
 #include "workflow/audit/report.hpp"
 
 namespace curepro {
@@ -9,8 +10,7 @@ namespace curepro {
 struct AuditRequest {
   Strings paths;                ///< "-" is standard input
   std::optional<Version> cuda;  ///< in place of the toolkit that each input tells
-  Strings accepted_rows;        ///< known to be in the build
-  Paths accepted_paths;         ///< files and folders that cannot be examined
+  Acceptance accepted;
 };
 
 /// Holds the `known` rows against the inputs, which are taken as one program. It needs no toolkit,

@@ -84,7 +84,7 @@ class EnvironmentAuditor {
     std::map<const Variant*, std::vector<size_t>> holders;
     for (const Subject& row : known) holders[row.variant] = hold_against(row, findings);
     for (AuditFinding& finding : std::move(findings).sorted(known)) {
-      finding.accepted = has(request_.accepted_rows, finding.row.name());
+      finding.accepted = has(request_.accepted.rows, finding.row.name());
       const std::vector<size_t>& compilers = holders.at(finding.row.variant);
       for (const size_t index : compilers)
         audit_.report.files[index].has_bug |= finding.level != Level::possible && !finding.accepted;
@@ -114,9 +114,7 @@ class EnvironmentAuditor {
   }
 
   void doubt(const std::string& name, const fs::path& path, const std::string& problem) {
-    const bool accepted = any_of(request_.accepted_paths, [&](const fs::path& place) {
-      return is_inside(path, real_path(place));
-    });
+    const bool accepted = request_.accepted.covers(path);
     audit_.report.files.push_back(
         {.name = name, .path = path, .problem = problem, .accepted = accepted});
   }

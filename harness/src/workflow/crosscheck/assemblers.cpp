@@ -15,6 +15,20 @@ size_t builds_in_series(const std::set<Version>& series) {
   return builds.size();
 }
 
+/// NVIDIA builds its own libraries with some that it never releases.
+std::string way_to_get(const Version& version) {
+  const bool is_released = any_of(all_releases(), [&](const Release& release) {
+    return release.nvcc == version || release.nvcc.series() == version;
+  });
+  if (!is_released)
+    return fmt::format("no release has that build, and --cuda {} checks it with one of its series",
+                       version.series().str());
+  return fmt::format(
+      "`curepro toolchains add` takes a toolkit or a Python environment, and `curepro toolchains "
+      "install {}` gets one",
+      version.str());
+}
+
 }  // namespace
 
 Toolkits one_for_each_ptxas(const Toolkits& toolkits) {
@@ -46,10 +60,8 @@ Assemblers::Choice Assemblers::toolkits_for(const std::set<Version>& told) const
     }
   }
   if (!of_series)
-    throw Error(
-        "its ptxas, of CUDA {}, is not here; `curepro toolchains add` takes a toolkit, a ptxas or "
-        "a Python environment, and `curepro toolchains install {}` gets one",
-        join(versions, " or "), versions.back());
+    throw Error("its ptxas, of CUDA {}, is not here; {}", join(versions, " or "),
+                way_to_get(*told.rbegin()));
   if (builds_in_series(told) == 1) return {{of_series}};
   return {{of_series},
           fmt::format("it says only that it is from CUDA {}, which has several builds of ptxas; "

@@ -140,7 +140,7 @@ TEST(PythonAudit, ListsTheBugsOfThoseVeryCompilersWorstFirst) {
   const EnvironmentAudit audit = environment.audit(known);
   EXPECT_TRUE(mentions_text(environment_text(audit, false), "swap:    TRITON_PTXAS_PATH=FILE"));
   EXPECT_EQ(audit.report.coverage().status().code(), 1);
-  EXPECT_EQ(environment.audit(known, {.accepted_rows = {"wrong", "crash"}})
+  EXPECT_EQ(environment.audit(known, {.accepted = {{"wrong", "crash"}}})
                 .report.coverage()
                 .status()
                 .code(),

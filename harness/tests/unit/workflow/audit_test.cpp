@@ -163,9 +163,9 @@ TEST_F(Audit, WhatCannotBeReadIsLeftOutWithItsReason) {
       EXPECT_EQ(run({"clean.log", path}), 77) << name;
       EXPECT_TRUE(mentions_text(summary(), reason));
     }
-    request_.accepted_paths = {at("out")};
+    request_.accepted.paths = {at("out")};
     EXPECT_EQ(run({"clean.log", "out"}), 0) << name;
-    request_.accepted_paths.clear();
+    request_.accepted.paths.clear();
   }
 }
 
@@ -196,7 +196,7 @@ TEST_F(Audit, AnErrorThatNoCaseExplainsIsQuoted) {
 
   put("build.log", failed_log + other);
   EXPECT_EQ(run({"build.log"}), 1);
-  request_.accepted_rows = {"newer"};
+  request_.accepted.rows = {"newer"};
   EXPECT_EQ(run({"build.log"}), 77);
   put("build.log", failed_log);
   EXPECT_EQ(run({"build.log"}), 0);

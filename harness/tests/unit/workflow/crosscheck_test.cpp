@@ -156,6 +156,7 @@ TEST(Assemblers, TakeOnlyTheBuildThatAnInputTells) {
                               here.toolkits_for({{13, 0, 48}});
                             }),
                             "install 13.0.48"));
+  EXPECT_TRUE(mentions_text(error_of([&] { here.toolkits_for({{13, 0, 85}}); }), "--cuda 13.0 "));
   EXPECT_TRUE(mentions_text(error_of([&] { here.toolkits_for({}); }), "does not say"));
 }
 
