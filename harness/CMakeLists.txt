@@ -58,6 +58,8 @@ curepro_embed(curepro_harness
   page_matrix_js ${page}/matrix.js
   page_address_js ${page}/address.js)
 
+curepro_embed_library(curepro_harness assembler_hook hook/assembler_hook.cpp)
+
 file(RELATIVE_PATH installed_cases ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/curepro/cases)
 target_compile_definitions(curepro_options INTERFACE
   CUREPRO_VERSION="${PROJECT_VERSION}" CUREPRO_INSTALLED_CASES="${installed_cases}")

@@ -27,6 +27,23 @@ function(curepro_embed_build_id target)
   curepro_add_generated(${target} ${generated})
 endfunction()
 
+# curepro_embed_library(TARGET NAME SOURCE) builds a shared library that needs only the C library, and
+# compiles its bytes in, as curepro::embedded::NAME.
+function(curepro_embed_library target name source)
+  add_library(curepro_${name} MODULE ${source})
+  target_compile_options(curepro_${name} PRIVATE -O1 -fno-exceptions -fno-rtti -fno-sanitize=all
+    -Wall -Wextra -Wshadow $<$<BOOL:${CUREPRO_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_link_options(curepro_${name} PRIVATE -s -fno-sanitize=all -static-libstdc++ -static-libgcc)
+  target_link_libraries(curepro_${name} PRIVATE ${CMAKE_DL_LIBS})
+
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/${name}_bytes.cpp)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedBytes.cmake)
+  add_custom_command(OUTPUT ${generated} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=$<TARGET_FILE:curepro_${name}> -DOUTPUT=${generated} -P ${script}
+    DEPENDS ${script} curepro_${name})
+  curepro_add_generated(${target} ${generated})
+endfunction()
+
 function(curepro_add_generated target file)
   target_sources(${target} PRIVATE ${file})
   set_source_files_properties(${file} PROPERTIES

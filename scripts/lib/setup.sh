@@ -62,6 +62,7 @@ build_needs=(
   "bzlib.h libbz2-dev bzip2"
   "zstd.h libzstd-dev zstd"
   "lz4.h liblz4-dev lz4-c"
+  "expat.h libexpat1-dev expat"
   "gelf.h libelf-dev elfutils"
   "sys/acl.h libacl1-dev libacl"
   "nettle/sha2.h nettle-dev nettle"

@@ -8,6 +8,7 @@
 #include "util/lists.hpp"
 #include "util/shell.hpp"
 #include "workflow/bisect/blame.hpp"
+#include "workflow/bisect/command_tests.hpp"
 #include "workflow/bisect/culprit.hpp"
 #include "workflow/remote/pack.hpp"
 
@@ -100,6 +101,35 @@ UserCommand command_of(const BisectArguments& given, const std::string& host) {
   return command;
 }
 
+/// `subject` is how a command line names the case; empty for a command.
+ExitStatus report_bisection(const BisectArguments& given, const Bisection& result,
+                            const std::string& title, const std::string& subject) {
+  print(given.matrix.json ? bisection_json(result)
+                          : bisection_markdown(result, title, bisect_command_line(given, subject)));
+  if (given.matrix.json) say(bisection_summary(result));
+  return coverage_of(result).status();
+}
+
+ExitStatus bisect_own_command(const BisectArguments& given, Context& context,
+                              const BisectOptions& options, const std::string& host) {
+  CommandProber prober(context, command_of(given, host));
+  prober.resume();
+  const auto examine = [&](Bisection& result) {
+    for (Transition& transition : result.transitions) {
+      if (given.blame) blame(context, prober, result.history, transition, options);
+      if (given.culprit) find_culprits(context, prober, result.history, transition, options);
+    }
+  };
+  std::vector<ExitStatus> statuses;
+  for (const Bisection& result : bisect_by_tests(context, prober, options, examine)) {
+    if (!statuses.empty() && !given.matrix.json) print("\n");
+    statuses.push_back(
+        report_bisection(given, result, shorten(shell_join(given.command), 100), ""));
+  }
+  prober.finish();
+  return std::ranges::max(statuses, {}, &ExitStatus::code);
+}
+
 ExitStatus run_bisection(BisectArguments& given) {
   check_bisect_arguments(given);
   MatrixOptions& matrix = given.matrix;
@@ -109,41 +139,23 @@ ExitStatus run_bisection(BisectArguments& given) {
   CellRequest cell = cross(matrix.axes({given.name.empty() ? Subject{} : select_one(given.name)},
                                        {nullptr}, context))
                          .at(0);
-  std::unique_ptr<Prober> of_case;
-  std::unique_ptr<CommandProber> of_command;
-  Families families;
-  if (given.command.empty()) {
-    Strings files = given.records;
-    if (given.published) files.push_back(published_folder());
-    Records known = matrix.known_records(files);
-    families = Families(with_relatives({cell.subject}), known);
-    of_case = make_case_prober(context, cell, std::move(known), record_sink(0));
-  } else {
-    of_command = std::make_unique<CommandProber>(context, command_of(given, cell.host));
-    of_command->resume();
-  }
-  Prober* prober = of_case ? of_case.get() : of_command.get();
+  if (!given.command.empty()) return bisect_own_command(given, context, options, cell.host);
+  Strings files = given.records;
+  if (given.published) files.push_back(published_folder());
+  Records known = matrix.known_records(files);
+  const Families families(with_relatives({cell.subject}), known);
+  const auto prober = make_case_prober(context, cell, std::move(known), record_sink(0));
   Bisection result = bisect(context, *prober, options);
-  if (of_case) find_relatives(result, *cell.subject.owner, families);
+  find_relatives(result, *cell.subject.owner, families);
   if (given.pack.wanted()) {
     pack_mixes(context, cell, result, options, pack_arch, given.pack);
-  } else {
-    for (Transition& transition : result.transitions) {
-      if (given.blame) blame(context, *prober, result.history, transition, options);
-      if (given.culprit) find_culprits(context, *of_command, result.history, transition, options);
-    }
+  } else if (given.blame) {
+    for (Transition& transition : result.transitions)
+      blame(context, *prober, result.history, transition, options);
   }
-  const std::string title = given.command.empty()
-                                ? cell.subject.name() + ": " + cell.subject.owner->title
-                                : shorten(shell_join(given.command), 100);
-  print(matrix.json ? bisection_json(result)
-                    : bisection_markdown(
-                          result, title,
-                          bisect_command_line(
-                              given, given.command.empty() ? subject_argument(cell.subject) : "")));
-  if (matrix.json) say(bisection_summary(result));
   prober->finish();
-  return coverage_of(result).status();
+  return report_bisection(given, result, cell.subject.name() + ": " + cell.subject.owner->title,
+                          subject_argument(cell.subject));
 }
 
 }  // namespace

@@ -43,8 +43,10 @@ void require_fitting_arguments(const CrosscheckArguments& given) {
     throw Error("a pack has its inputs already: it takes only -o, -j, --sarif and --json");
   if (given.run_pack.empty() && has_command == !given.paths.empty())
     throw Error("name either the files to check, or after `--` a command");
-  if (!has_command && !(given.tests.against + given.tests.timeout).empty())
-    throw Error("--against and --timeout go with a command; --cuda names the ptxas for files");
+  if (!has_command &&
+      (!(given.tests.against + given.tests.timeout).empty() || given.tests.repeat > 0))
+    throw Error(
+        "--against, --timeout and --repeat go with a command; --cuda names the ptxas for files");
   if (has_command && (given.pack.wanted() || !given.matrix.archs.empty()))
     throw Error(
         "a command builds for its own architecture, and runs here: leave out --arch and --pack");
@@ -210,6 +212,7 @@ class CrosscheckRun {
 ExitStatus run_crosscheck(CrosscheckArguments& given) {
   require_fitting_arguments(given);
   if (given.tests.command.empty()) return CrosscheckRun(given).of_paths();
+  given.tests.accepted = given.accept;
   return crosscheck_command(given.tests, given.matrix,
                             [&](const std::vector<AssembledPtx>& assembled) {
                               return CrosscheckRun(given).of_assembled(assembled);

@@ -10,6 +10,8 @@ struct CommandCheckOptions {
   Strings command;
   std::string against;
   std::string timeout;
+  int repeat = 0;
+  Strings accepted;  ///< what --accept names, which `add_to` does not add
 
   void add_to(Command& parent);
 };

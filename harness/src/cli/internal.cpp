@@ -6,6 +6,7 @@
 #include "toolchain/gpu_probe.hpp"
 #include "util/lists.hpp"
 #include "workflow/bisect/split_nvcc.hpp"
+#include "workflow/crosscheck/command_stand_in.hpp"
 #include "workflow/hunt/gpu_process.hpp"
 #include "workflow/remote/ctest_list.hpp"
 
@@ -32,17 +33,19 @@ void add_gpu_server_command(Command& program) {
   });
 }
 
-void add_split_nvcc_command(Command& program) {
+/// `run` takes the folder of the command that has put it in the place of `tool`.
+void add_stand_in_command(Command& program, std::string_view name, const std::string& tool,
+                          int (*run)(const fs::path&, const Strings&)) {
   auto arguments = std::make_shared<std::pair<std::string, Strings>>();
-  Command command = program.add(std::string(split_nvcc_command), "");
+  Command command = program.add(std::string(name), "");
   command.operand("WORK", arguments->first, "The folder of the search");
-  command.trailing(arguments->second, "nvcc's arguments");
-  command.action([arguments] {
+  command.trailing(arguments->second, tool + "'s arguments");
+  command.action([=] {
     try {
-      // The status is nvcc's, and no verdict of ours.
-      std::exit(run_split_nvcc(arguments->first, arguments->second));
+      // The status is the tool's, and no verdict of ours.
+      std::exit(run(arguments->first, arguments->second));
     } catch (const Error& error) {
-      say(fmt::format("curepro's stand-in nvcc: {}", error.what()));
+      say(fmt::format("curepro's stand-in {}: {}", tool, error.what()));
       return ExitStatus::error();
     }
   });
@@ -98,7 +101,8 @@ void add_internal_commands(Command& program) {
   add_probe_command(program);
   add_gpu_server_command(program);
   add_ctest_command(program);
-  add_split_nvcc_command(program);
+  add_stand_in_command(program, split_nvcc_command, "nvcc", run_split_nvcc);
+  add_stand_in_command(program, stand_in_ptxas_command, "ptxas", run_stand_in_ptxas);
 }
 
 }  // namespace curepro

@@ -275,6 +275,8 @@ constexpr OptionRow ptxas[]{
     {"-lineinfo", "--generate-line-info"},
     {"-v", "--verbose", nothing, messages},
     {"-Werror", "--warning-as-error", nothing, messages},
+    {"-Ofc", "--Ofast-compile", value},
+    {"-g", "--device-debug"},
 };
 
 constexpr OptionRow nvlink[]{

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "execute/machine_watch.hpp"
+#include "execute/test_reports.hpp"
 #include "execute/use_recorder.hpp"
 #include "library/cuda_home.hpp"
 #include "toolchain/home.hpp"
@@ -13,15 +14,14 @@
 namespace curepro {
 namespace {
 
-Environment command_environment(const Toolchain& toolchain, const fs::path& home,
-                                const fs::path& scratch) {
+void put_toolchain_in(Environment& variables, const Toolchain& toolchain, const fs::path& home,
+                      const fs::path& scratch) {
   const Toolkit& toolkit = *toolchain.toolkit;
   const auto plain = [&](const fs::path& folder, const char* link) {
     if (is_plain_path(folder.native())) return folder;
     make_link(folder, scratch / link);
     return scratch / link;
   };
-  Environment variables = current_environment();
   const auto put_first = [&](const char* name, const fs::path& folder) {
     variables[name] = folder.string() + (variables[name].empty() ? "" : ":" + variables[name]);
   };
@@ -44,13 +44,36 @@ Environment command_environment(const Toolchain& toolchain, const fs::path& home
   // Not NVCC_CCBIN, which nvcc 12.4 and older ignore.
   variables["NVCC_PREPEND_FLAGS"] =
       trim("-ccbin " + variables["CUDAHOSTCXX"] + " " + env_value("NVCC_PREPEND_FLAGS"));
+  variables["CUREPRO_NVCC"] = toolkit.version.nvcc.str();
+}
+
+Environment command_environment(const CommandOrder& order, const fs::path& home,
+                                const fs::path& scratch, TestReports& reports) {
+  Environment variables = current_environment();
+  reports.ask_in(variables);
+  if (order.toolchain.toolkit) put_toolchain_in(variables, order.toolchain, home, scratch);
   // A hit would compile nothing, and ccache cannot tell a mix or a stand-in by its nvcc.
   variables["CCACHE_DISABLE"] = "1";
-  variables["CUREPRO_NVCC"] = toolkit.version.nvcc.str();
   make_folders(variables["CUREPRO_SCRATCH"] = scratch / command_scratch);
   make_folders(variables["TMPDIR"] = scratch / command_tmp);
+  for (const auto& [name, value] : order.variables) variables[name] = value;
   return variables;
 }
+
+/// Also shows each program to the reports.
+class CommandObserver : public UseRecorder {
+ public:
+  CommandObserver(const CommandOrder& order, const fs::path& home, const fs::path& scratch)
+      : UseRecorder(order, home, scratch),
+        reports(scratch / "reports", scratch / command_scratch) {}
+
+  void starts(pid_t process, const Program& program) override {
+    UseRecorder::starts(process, program);
+    reports.notice(program);
+  }
+
+  TestReports reports;
+};
 
 /// The user's programs may depend on one, as they often do on clusters.
 bool has_large_stack() {
@@ -61,19 +84,22 @@ bool has_large_stack() {
 CommandRun run_observed(const CommandOrder& order) {
   const Scratch own;
   const fs::path scratch = real_path(order.scratch.empty() ? own.path() : order.scratch);
-  const fs::path home =
-      order.home.empty() ? command_home(order.toolchain, order.libraries, scratch) : order.home;
+  const Toolkit* toolkit = order.toolchain.toolkit.get();
+  const fs::path home = order.home.empty() && toolkit != nullptr
+                            ? command_home(order.toolchain, order.libraries, scratch)
+                            : order.home;
   const Step step{.limits = {.seconds = order.seconds, .memory = 0, .output = 64 * MiB}};
   MachineWatch watch(own.path(), step);
-  UseRecorder recorder(order, home, scratch);
+  CommandObserver recorder(order, home, scratch);
   Strings argv = order.argv;
   // So that it is looked up on the command's PATH, and not on ours.
-  if (order.toolchain.toolkit->parts.contains(argv[0])) argv.insert(argv.begin(), "env");
+  if (argv[0] == "ctest" || (toolkit != nullptr && toolkit->parts.contains(argv[0])))
+    argv.insert(argv.begin(), "env");
   CommandRun run;
   StepResult& result = run.result;
   static_cast<ProcessResult&>(result) =
       run_process({.argv = argv,
-                   .environment = command_environment(order.toolchain, home, scratch),
+                   .environment = command_environment(order, home, scratch, recorder.reports),
                    .limits = step.limits,
                    .clock = order.clock,
                    .standard_limits = !has_large_stack(),
@@ -83,6 +109,11 @@ CommandRun run_observed(const CommandOrder& order) {
                               "$CUREPRO_SCRATCH");
   run.use = recorder.use();
   run.use.sources_have_gone = !any_of(run.use.compiled, is_file);
+  try {
+    run.tests = recorder.reports.read();
+  } catch (const Error& error) {
+    run.damaged_report = error.what();
+  }
   if (result.ok()) return run;
   // Through a shell, a kill from outside comes as 128 + its number.
   StepResult as_signal = result;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "execute/junit_reader.hpp"
 #include "model/library.hpp"
 #include "model/observation.hpp"
 #include "model/toolchain.hpp"
@@ -11,14 +12,15 @@ namespace curepro {
 /// One run of a user's command, with one toolchain before any other in its environment.
 struct CommandOrder {
   Strings argv;
-  Toolchain toolchain;
+  Toolchain toolchain;      ///< with no toolkit, the command keeps the CUDA that it finds
   CudaLibraries libraries;  ///< all that the toolkit has
   double seconds = 0;       ///< 0 is no limit
   Clock clock = Clock::wall;
   /// By `file_clock_now`. What was built before this, the toolkit has not built.
   int64_t since = 0;
-  fs::path home;     ///< its CUDA_HOME, if that is not to be the toolkit's own
-  fs::path scratch;  ///< an empty folder, if a new one will not do
+  fs::path home;          ///< its CUDA_HOME, if that is not to be the toolkit's own
+  fs::path scratch;       ///< an empty folder, if a new one will not do
+  Environment variables;  ///< set on top of all others
 };
 
 /// A file of another CUDA that a command used, or one that it asked for and the toolkit lacks.
@@ -39,6 +41,7 @@ struct CommandUse {
   std::map<fs::path, fs::path> made;  ///< the source of each file that those compiles write
   bool preprocessed = false;          ///< its nvcc got a source, and was asked for no code
   bool loaded_nvrtc = false;
+  std::set<fs::path> assembled;    ///< the PTX files that any ptxas was started on
   bool sources_have_gone = false;  ///< all of `compiled`, as the probes of a `configure` do
 
   std::vector<Stray> strays;  ///< the first of each kind and library
@@ -54,6 +57,8 @@ struct CommandUse {
 struct CommandRun {
   StepResult result;  ///< its output has "$CUREPRO_SCRATCH" for that folder
   CommandUse use;
+  TestResults tests;           ///< by its JUnit files
+  std::string damaged_report;  ///< why it has no `tests`, if one of those cannot be read
 };
 
 /// What StepRunner::run_command does on a real machine.

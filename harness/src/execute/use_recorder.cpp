@@ -73,15 +73,6 @@ bool has_any_bytes(const fs::path& file, const Strings& marks) {
   return false;
 }
 
-bool is_older(const fs::path& file, int64_t time) {
-  constexpr int64_t second = 1'000'000'000;
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0) return false;
-  // Some file systems, Lustre among them, keep only whole seconds.
-  const int64_t fraction = status.st_mtim.tv_nsec == 0 ? second - 1 : status.st_mtim.tv_nsec;
-  return status.st_mtim.tv_sec * second + fraction < time;
-}
-
 /// Whether it was installed with a Python package or into a conda environment.
 bool is_bundled(const fs::path& file) {
   const fs::path above = file.parent_path().parent_path();
@@ -92,6 +83,7 @@ bool is_bundled(const fs::path& file) {
 
 /// The toolkit, which also owns its CUDA_HOME and the folders that its links lead into.
 Trial trial_with_home(const CommandOrder& order, const fs::path& home, const fs::path& scratch) {
+  if (!order.toolchain.toolkit) return {.toolchain = {std::make_shared<Toolkit>()}};
   auto toolkit = std::make_shared<Toolkit>(*order.toolchain.toolkit);
   append(toolkit->linked_roots, {home, real_path(home), scratch / "cuda"});
   for (const fs::path& file :
@@ -112,9 +104,19 @@ fs::path output_of(const Arguments& call, const fs::path& source) {
   return call.value("-odir") / source.filename().replace_extension(output_kind(emit).extension);
 }
 
+bool is_older(const fs::path& file, int64_t time) {
+  constexpr int64_t second = 1'000'000'000;
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0) return false;
+  // Some file systems, Lustre among them, keep only whole seconds.
+  const int64_t fraction = status.st_mtim.tv_nsec == 0 ? second - 1 : status.st_mtim.tv_nsec;
+  return status.st_mtim.tv_sec * second + fraction < time;
+}
+
 UseRecorder::UseRecorder(const CommandOrder& order, const fs::path& home, const fs::path& scratch)
-    : trial_(trial_with_home(order, home, scratch)),
-      home_(real_path(home)),
+    : has_toolkit_(order.toolchain.toolkit != nullptr),
+      trial_(trial_with_home(order, home, scratch)),
+      home_(has_toolkit_ ? real_path(home) : ""),
       generated_((scratch / command_scratch).string() + "/"),
       since_(order.since) {}
 
@@ -164,6 +166,7 @@ void UseRecorder::loads(pid_t process, const fs::path& library) {
 }
 
 void UseRecorder::looks_for(pid_t process, const fs::path& file) {
+  if (!has_toolkit_) return;
   Job& job = jobs_[process];
   const std::string name = file.filename();
   if (name.starts_with("lib") && contains(name, ".so")) {
@@ -210,6 +213,7 @@ void UseRecorder::take_host_call(const Program& driver) {
 void UseRecorder::take_ptxas(const Program& ptxas) {
   const fs::path source = first_source(ptxas.argv, ptxas.folder);
   if (source.empty()) return;
+  use_.assembled.insert(source);
   if (is_own_tool(ptxas.file)) {
     use_.compiled.insert(source);
   } else {
@@ -305,6 +309,8 @@ bool UseRecorder::serves_a_dependency(const fs::path& library, const LibraryKind
 }
 
 bool UseRecorder::is_own_tool(const fs::path& file) const {
+  const fs::path folder = file.parent_path();
+  if (!has_toolkit_) return is_file(folder / "nvcc.profile") || is_folder(folder / "../libdevice");
   const Toolkit& toolkit = *trial_.toolchain.toolkit;
   const fs::path real = real_path(file);
   return real == real_path(home_ / "bin" / file.filename()) ||

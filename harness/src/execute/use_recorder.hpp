@@ -12,6 +12,9 @@ namespace curepro {
 /// The file that a call of nvcc makes of one of its sources, as the call would name it.
 fs::path output_of(const Arguments& call, const fs::path& source);
 
+/// Whether a file was last written before that time, which is by `file_clock_now`.
+bool is_older(const fs::path& file, int64_t time);
+
 /// Sorts what a command's processes do into what they took of the toolkit, of another CUDA and of
 /// an earlier build. It looks at each file while the process waits, since a build may delete it.
 class UseRecorder : public ProcessObserver {
@@ -49,6 +52,7 @@ class UseRecorder : public ProcessObserver {
   bool is_own_tool(const fs::path& file) const;
   bool is_stand_in(const fs::path& file) const;
 
+  bool has_toolkit_;
   Trial trial_;
   fs::path home_;
   std::string generated_;  ///< how the path of a file in $CUREPRO_SCRATCH starts

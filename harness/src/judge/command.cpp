@@ -9,7 +9,6 @@
 namespace curepro {
 namespace {
 
-constexpr int skip_status = 125;
 constexpr std::string_view build_afresh =
     "it has to build afresh each time, as it would in $CUREPRO_SCRATCH";
 
@@ -109,18 +108,6 @@ std::optional<std::string> match_of(const Pattern& pattern, std::string_view pla
   return std::nullopt;
 }
 
-std::string line_of_a_limit(const StepResult& failed) {
-  StepResult one_line;
-  one_line.exit = failed.exit;
-  one_line.signal = failed.signal;
-  const Variant on_gpu{.run = {.gpu = true}};
-  for (const std::string& line : lines_of(failed.output)) {
-    one_line.output = line;
-    if (driver_limit(on_gpu, one_line)) return shorten(trim(line), 120);
-  }
-  return "";
-}
-
 /// A warning of the build does not say why a later part of the command has failed.
 StepResult with_errors_only(StepResult ended) {
   const std::string output = std::exchange(ended.output, "");
@@ -161,7 +148,50 @@ std::string ending_text(const StepResult& ended, std::string line) {
   return line.empty() ? text : text + ": " + shorten(line, 200);
 }
 
+CommandVerdict judge_test(const CommandRun& run, const std::string& name) {
+  if (!run.damaged_report.empty()) return unjudged(run.damaged_report);
+  const TestState state = state_of(run.tests, name);
+  std::string text = fmt::format("the test {} {}", name, name_of(state));
+  if (state == TestState::not_run) return unjudged(text);
+  if (state == TestState::passes) return {{Finding::correct, text}};
+  const std::string& output = run.tests.at(name).output;
+  if (const std::string line = trim(telling_line(output, Phase::run)); !line.empty())
+    text += ": " + shorten(line, 200);
+  return {.evidence = {.finding = Finding::bug,
+                       .text = printable(text),
+                       .output = printable(last_lines(output, 40))},
+          .failure = "test " + name};
+}
+
 }  // namespace
+
+std::string line_of_a_limit(const StepResult& failed) {
+  StepResult one_line;
+  one_line.exit = failed.exit;
+  one_line.signal = failed.signal;
+  const Variant on_gpu{.run = {.gpu = true}};
+  for (const std::string& line : lines_of(failed.output)) {
+    one_line.output = line;
+    if (driver_limit(on_gpu, one_line)) return shorten(trim(line), 120);
+  }
+  return "";
+}
+
+TestState state_of(const TestResults& tests, const std::string& name) {
+  const auto test = tests.find(name);
+  if (test == tests.end()) return TestState::not_run;
+  StepResult failed;
+  failed.exit = 1;
+  failed.output = test->second.output;
+  return line_of_a_limit(failed).empty() ? test->second.state : TestState::not_run;
+}
+
+bool is_told_by_tests(const CommandRun& run) {
+  const auto fails = [](const auto& test) { return test.second.state == TestState::fails; };
+  const std::optional<int> status = run.result.exit;
+  return !run.tests.empty() && status &&
+         (status == 0 || (status < skip_status && any_of(run.tests, fails)));
+}
 
 CommandVerdict judge_command(const CommandRun& run, const CudaLibraries& libraries,
                              const CommandRules& rules, const EarlierRuns& earlier) {
@@ -181,6 +211,8 @@ CommandVerdict judge_command(const CommandRun& run, const CudaLibraries& librari
                                    run.use.privileged.string()));
   } else if (!untried.empty()) {
     verdict = unjudged(text + (contains(text, ": ") ? "; it " : ", and ") + untried);
+  } else if (!rules.test.empty() && !ended.met_limit()) {
+    verdict = judge_test(run, rules.test);
   } else if (ended.ok()) {
     verdict.evidence.finding = Finding::correct;
   } else if (ended.met_limit() && !rules.hang_is_bug) {

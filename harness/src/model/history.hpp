@@ -75,6 +75,7 @@ struct Transition {
 struct Bisection {
   History history;
   std::vector<Transition> transitions;
+  Strings tests;  ///< of a command: those that it is about
 };
 
 }  // namespace curepro

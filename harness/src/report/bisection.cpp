@@ -3,6 +3,7 @@
 #include "judge/search.hpp"
 #include "model/json.hpp"
 #include "report/markdown.hpp"
+#include "report/table.hpp"
 #include "toolchain/releases.hpp"
 #include "util/lists.hpp"
 #include "workflow/bisect/bisect.hpp"
@@ -111,6 +112,9 @@ std::string count_text(const Bisection& result) {
 std::string bisection_markdown(const Bisection& result, const std::string& title,
                                const std::string& command) {
   std::string text = "## " + markdown_text(title) + "\n";
+  if (!result.tests.empty())
+    text += fmt::format("\nThis is about {}: {}\n", plural(result.tests.size(), "test"),
+                        markdown_text(join(first_few(result.tests), ", ")));
   if (result.transitions.empty())
     text += "\nNo change was found among the releases that could be judged.\n";
   for (const Transition& transition : result.transitions)
@@ -140,6 +144,7 @@ std::string bisection_json(const Bisection& result) {
                {"also_differs", other_changes(from.evidence->setup, to.evidence->setup)},
                {"relatives", transition.relatives},
                {"blame", transition.blame}});
+    if (!result.tests.empty()) line["tests"] = result.tests;
     if (const auto& culprits = transition.culprits)
       line.update({{"files", culprits->files},
                    {"files_notes", culprits->notes},

@@ -51,13 +51,29 @@ std::string junit_outcome(const FileOutcome& file) {
                      xml_text(join(message_texts(file.errors), "\n")), output);
 }
 
+std::string suite_count(const SuiteChanges& tests) {
+  std::string text = fmt::format("Test by test: {} pass, {} break\n",
+                                 tests.passing + tests.mended.size(), tests.broken.size());
+  for (const auto& [names, what] :
+       {std::pair{&tests.mended, "Fail only before the upgrade: "},
+        {&tests.old, "Failed before the upgrade too, and not held against it: "},
+        {&tests.flaky, "Fail now and then with both, and not held against it: "},
+        {&tests.untold, "Run with one toolkit only, or fail too seldom to tell: "}}) {
+    if (!names->empty()) text += wrap(join(first_few(*names), ", "), what, "  ");
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string project_count(const ProjectChanges& changes) {
   const auto& files = changes.files;
   if (!changes.entries) {
     const FileOutcome& run = files.at(0);
-    if (!run.judged()) return printable(wrap(run.reason, "The command is not judged: ", "  "));
+    const std::string tests = run.tests ? suite_count(*run.tests) : "";
+    if (!run.judged())
+      return printable(wrap(run.reason, "The command is not judged: ", "  ") + tests);
+    if (run.tests) return printable(tests);
     const auto verb = [](BuildState state) {
       return state == BuildState::builds ? "passes" : "fails";
     };

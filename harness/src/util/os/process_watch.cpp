@@ -165,6 +165,13 @@ fs::path path_opened_by(pid_t process, const seccomp_data& call) {
 
 }  // namespace
 
+Program program_of(pid_t process) {
+  Program program{link_of(process, "exe"), {}, link_of(process, "cwd")};
+  std::ifstream words(fmt::format("/proc/{}/cmdline", process));
+  for (std::string word; std::getline(words, word, '\0');) program.argv.push_back(word);
+  return program;
+}
+
 bool ProcessWatch::submit(int socket) {
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
   WatchMessage message;
@@ -248,9 +255,7 @@ void ProcessWatch::tell(pid_t process, const seccomp_data& call) {
 }
 
 void ProcessWatch::identify(pid_t process) {
-  Program program{link_of(process, "exe"), {}, link_of(process, "cwd")};
-  std::ifstream words(fmt::format("/proc/{}/cmdline", process));
-  for (std::string word; std::getline(words, word, '\0');) program.argv.push_back(word);
+  Program program = program_of(process);
   if (program.file.empty() || program.argv.empty() || programs_[process] == program) return;
   observer_.starts(process, program);
   // It only saves telling of a program once for each of its libraries.

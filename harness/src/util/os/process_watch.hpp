@@ -19,6 +19,9 @@ struct Program {
   bool operator==(const Program&) const = default;
 };
 
+/// What a process is running now. It has no `file` if the process has gone, or hides itself.
+Program program_of(pid_t process);
+
 /// Is told what a program and its descendants do. Each of them waits until the call has returned.
 class ProcessObserver {
  public:

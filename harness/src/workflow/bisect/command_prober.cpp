@@ -39,11 +39,26 @@ std::vector<Evidence> CommandProber::probe(const Toolkits& toolkits) {
     if (const auto earlier = journal_.find(journal_key(*toolkit)); earlier != journal_.end()) {
       found.push_back({.finding = earlier->at(0), .text = earlier->at(1)});
       add_once(runs_.failures, earlier->at(2).get<std::string>());
+      if (earlier->size() > 3) runs_.ledger.add(earlier->at(3).get<TestLedger::Row>());
     } else {
       found.push_back(probe_and_note(toolkit, Care::search));
     }
   }
   return found;
+}
+
+void CommandProber::judge_by_test(const std::string& test) {
+  runs_.judge_by_test(test);
+  journal_ = {};
+  tallies_.clear();
+  needed_ = std::min(needed_, least_runs);
+}
+
+std::string CommandProber::passing_text(int runs) const {
+  const std::string& test = command().rules.test;
+  return fmt::format("{} in {}",
+                     test.empty() ? "the command exits 0" : "the test " + test + " passes",
+                     plural(runs, "run"));
 }
 
 /// No transition rests on one run, nor on what an interrupted bisection saw.
@@ -88,9 +103,13 @@ Evidence CommandProber::probe_and_note(const ToolkitPtr& toolkit, Care care) {
   evidence.confirmed = care == Care::confirm || context_.options.repeat > 0;
   context_.notify.note(
       fmt::format("{}: {} ({})", toolkit->name, name_of(evidence.finding), evidence.text));
-  if (evidence.finding == Finding::unknown || journal_file_.empty()) return evidence;
+  if (evidence.finding == Finding::unknown || journal_file_.empty() ||
+      !command().rules.test.empty())
+    return evidence;
   journal_[journal_key(*toolkit)] = {evidence.finding, evidence.text,
                                      tally_of(*toolkit).bug.failure};
+  if (const CommandRun* run = first_run(*toolkit))
+    journal_[journal_key(*toolkit)].push_back(TestLedger::row_of(*run));
   write_cached_json(journal_file_, journal_);
   return evidence;
 }
@@ -123,14 +142,14 @@ Evidence CommandProber::run_enough(Tally& tally, Care care, const std::function<
     const Strings known_failures = runs_.failures;
     JudgedRun made = run();
     const Evidence& evidence = made.verdict.evidence;
-    const bool fails_anew =
-        evidence.finding == Finding::unknown || runs_.failures != known_failures;
+    const bool fails_anew = evidence.finding == Finding::unknown ||
+                            (runs_.failures != known_failures && command().rules.test.empty());
     if (care == Care::confirm && tally.runs > 0 && tally.hits == 0 && fails_anew) {
       // A command that makes a folder, or applies a patch, passes only once. That is not the bug.
       runs_.failures = known_failures;
       return {.finding = needed_ > least_runs ? Finding::unknown : Finding::correct,
-              .text = fmt::format("the command exits 0 in {}, and seems not to be repeatable ({})",
-                                  plural(tally.runs, "run"), evidence.text),
+              .text = fmt::format("{}, and seems not to be repeatable ({})",
+                                  passing_text(tally.runs), evidence.text),
               .clean_runs = tally.runs};
     }
     const bool is_first_hit = evidence.finding == Finding::bug && tally.hits++ == 0;
@@ -156,7 +175,7 @@ Evidence CommandProber::sum_up(Tally& tally, const std::optional<Evidence>& unju
     tally = {};
     return *unjudged;
   }
-  const std::string text = "the command exits 0 in " + plural(tally.runs, "run");
+  const std::string text = passing_text(tally.runs);
   if (needed_ > most_unasked_runs)
     return {Finding::unknown, text + ", too few for so rare a failure"};
   return {.finding = Finding::correct, .text = text, .clean_runs = tally.runs};

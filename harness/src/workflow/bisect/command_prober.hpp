@@ -27,6 +27,11 @@ class CommandProber : public Prober {
   /// The first run that showed the bug with a whole toolkit, or else its first that passed.
   const StepResult& run_with(const Toolkit& toolkit) { return tally_of(toolkit).shown; }
 
+  /// See CommandRuns. Every toolkit has to be probed again after `judge_by_test`.
+  void judge_by_test(const std::string& test);
+  const CommandRun* first_run(const Toolkit& toolkit) { return runs_.first_run(toolkit); }
+  const TestLedger& ledger() const { return runs_.ledger; }
+
   /// The CUDA_HOME that the command gets with that toolkit. That of a mix is made in `scratch`.
   fs::path home_of(const ToolkitPtr& toolkit, const fs::path& scratch);
   /// With `nvcc` in the place of the one that `linker` has. The host compiler is one that `oldest`
@@ -44,6 +49,7 @@ class CommandProber : public Prober {
     StepResult shown;
   };
 
+  std::string passing_text(int runs) const;
   Tally& tally_of(const Toolkit& toolkit);
   Evidence probe_and_note(const ToolkitPtr& toolkit, Care care);
   Evidence probe_one(const ToolkitPtr& toolkit, Care care);

@@ -67,23 +67,50 @@ JudgedRun CommandRuns::run_once(const Toolchain& toolchain) {
   const Toolkit& toolkit = *toolchain.toolkit;
   const bool is_mix = toolkit.origin == Origin::mixed;
   Work& work = work_[toolkit.name];
+  if (work.judged < work.past.size()) return judge(work.past[work.judged++]);
   CommandOrder order = order_for(toolchain);
   if (work.since != 0) order.since = work.since;
-  JudgedRun made{context_.runner->run_command(order)};
-  const CommandUse& use = made.run.use;
+  PastRun now{context_.runner->run_command(order), order.libraries};
+  const CommandUse& use = now.run.use;
   std::set<fs::path> compiled = work.compiled;
   compiled.insert(use.compiled.begin(), use.compiled.end());
-  EarlierRuns earlier{work.since != 0, not_rebuilt(toolkit.name, compiled)};
-  if (is_mix) earlier.failures = failures;
-  made.verdict = judge_command(made.run, order.libraries, command_.rules, earlier);
-  if (!is_mix && made.verdict.evidence.finding == Finding::bug)
-    add_once(failures, made.verdict.failure);
+  now.earlier = {work.since != 0, not_rebuilt(toolkit.name, compiled)};
+  if (is_mix) now.earlier.failures = failures;
+  JudgedRun made = judge(now);
   work.made.insert(use.made.begin(), use.made.end());
   if (made.verdict.used_toolkit) {
     work.since = order.since;
     work.compiled = std::move(compiled);
+    if (!is_mix) remember(work, std::move(now));
   }
   return made;
+}
+
+JudgedRun CommandRuns::judge(const PastRun& past) {
+  JudgedRun made{past.run, judge_command(past.run, past.libraries, command_.rules, past.earlier)};
+  const bool is_mix = past.earlier.failures.has_value();
+  if (!is_mix && made.verdict.evidence.finding == Finding::bug)
+    add_once(failures, made.verdict.failure);
+  return made;
+}
+
+void CommandRuns::remember(Work& work, PastRun past) {
+  ledger.add(TestLedger::row_of(past.run));
+  // There may be hundreds, and only the first is shown.
+  if (!work.past.empty()) past.run.result.output = last_lines(past.run.result.output, 40);
+  work.past.push_back(std::move(past));
+  work.judged = work.past.size();
+}
+
+void CommandRuns::judge_by_test(const std::string& test) {
+  command_.rules.test = test;
+  failures.clear();
+  for (auto& [toolkit, work] : work_) work.judged = 0;
+}
+
+const CommandRun* CommandRuns::first_run(const Toolkit& toolkit) {
+  const std::vector<PastRun>& past = work_[toolkit.name].past;
+  return past.empty() ? nullptr : &past[0].run;
 }
 
 fs::path CommandRuns::not_rebuilt(const std::string& toolkit,

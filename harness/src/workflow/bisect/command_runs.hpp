@@ -1,6 +1,7 @@
 #pragma once
 
 #include "judge/command.hpp"
+#include "judge/test_ledger.hpp"
 #include "workflow/engine/context.hpp"
 
 namespace curepro {
@@ -36,19 +37,37 @@ class CommandRuns {
   /// With a `home` whose nvcc stands in for the toolkit's, and may compile nothing itself.
   JudgedRun run_split(const Toolchain& toolchain, const fs::path& home, const fs::path& scratch);
 
+  /// From now on only this test counts. The runs so far are judged again before any is made anew.
+  void judge_by_test(const std::string& test);
+  /// The first that used the toolkit; null if none has.
+  const CommandRun* first_run(const Toolkit& toolkit);
+
+  /// Of whole toolkits.
+  TestLedger ledger;
   /// How whole toolkits have failed. A mix has the bug only if it fails in one of these ways.
   Strings failures;
 
  private:
-  /// What the runs with one toolkit have built.
+  /// What it takes to judge a run again.
+  struct PastRun {
+    CommandRun run;
+    CudaLibraries libraries;
+    EarlierRuns earlier;
+  };
+
+  /// What the runs with one toolkit have built and shown.
   struct Work {
     int64_t since = 0;  ///< 0 until one of them has used the toolkit
     std::set<fs::path> compiled;
     std::map<fs::path, fs::path> made;
+    std::vector<PastRun> past;
+    size_t judged = 0;  ///< how many of those have been judged by the present rules
   };
 
   CommandOrder order_for(const Toolchain& toolchain) const;
   JudgedRun run_once(const Toolchain& toolchain);
+  JudgedRun judge(const PastRun& past);
+  void remember(Work& work, PastRun past);
   fs::path not_rebuilt(const std::string& toolkit, const std::set<fs::path>& compiled) const;
 
   Context& context_;

@@ -15,11 +15,9 @@ namespace {
 
 /// Whether the call compiles sources of the project's, and not a test of CMake's.
 bool compiles_own_sources(const Arguments& call) {
-  static const Pattern own_test(
-      "/CMakeFiles/(?:CMake(?:Scratch|Tmp)|.*CompilerId)|/CMakeCUDACompiler");
   const Strings sources = call.sources();
   return !sources.empty() && !call.only_asks() && all_of(sources, [](const std::string& source) {
-    return is_file(source) && !own_test.found_in(fs::absolute(source).native());
+    return is_file(source) && !is_probe_of_cmake(fs::absolute(source));
   });
 }
 
@@ -35,13 +33,12 @@ Arguments for_one_source(const Arguments& call, const std::string& source) {
 class SplitCall {
  public:
   explicit SplitCall(fs::path work)
-      : work_(std::move(work)),
-        plan_(parse_json(read_file(work_ / "plan"))),
-        temporary_(escape_pattern((work_ / "run" / command_tmp).native()) + R"(/[^/\s]+)") {}
+      : work_(std::move(work)), plan_(parse_json(read_file(work_ / "plan"))) {}
 
   int run(const Strings& given) const {
     const Arguments call(with_options_files(given, fs::current_path()));
-    if (!compiles_own_sources(call)) become_nvcc(given);
+    if (!compiles_own_sources(call))
+      become(plan_.at("linker").get<std::string>() + "/bin/nvcc", given);
     if (is_linked(call.emit().value_or(Emit::program))) return compile_and_link(call);
     for (const std::string& source : call.sources()) {
       if (const int status = compile(source, for_one_source(call, source))) return status;
@@ -50,15 +47,6 @@ class SplitCall {
   }
 
  private:
-  [[noreturn]] void become_nvcc(Strings words) const {
-    words.insert(words.begin(), plan_.at("linker").get<std::string>() + "/bin/nvcc");
-    std::vector<char*> argv;
-    for (std::string& word : words) argv.push_back(word.data());
-    argv.push_back(nullptr);
-    execv(argv[0], argv.data());
-    throw Error("cannot start {}: {}", words[0], errno_text());
-  }
-
   int compile_and_link(const Arguments& call) const {
     const Scratch objects;
     Strings link =
@@ -99,10 +87,8 @@ class SplitCall {
     return run_process({.argv = words, .environment = variables, .limits = {.output = 16 * MiB}});
   }
 
-  /// A build folder from mktemp has another name in each run.
   std::string in_any_run(const std::string& text) const {
-    return replace_all(temporary_.replace(text, "$TMPDIR/*"),
-                       (work_ / "run" / command_scratch).native(), "$CUREPRO_SCRATCH");
+    return without_run_folder(text, work_ / "run");
   }
 
   int compile(const fs::path& source, const Arguments& call) const {
@@ -153,10 +139,30 @@ class SplitCall {
 
   fs::path work_;
   Json plan_;
-  Pattern temporary_;
 };
 
 }  // namespace
+
+void become(const fs::path& program, Strings words) {
+  words.insert(words.begin(), program);
+  std::vector<char*> argv;
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  execv(argv[0], argv.data());
+  throw Error("cannot start {}: {}", words[0], errno_text());
+}
+
+bool is_probe_of_cmake(const fs::path& source) {
+  static const Pattern probe(
+      "/CMakeFiles/(?:CMake(?:Scratch|Tmp)|.*CompilerId)|/CMakeCUDACompiler");
+  return probe.found_in(source.native());
+}
+
+std::string without_run_folder(const std::string& text, const fs::path& run) {
+  const Pattern temporary(escape_pattern((run / command_tmp).native()) + R"(/[^/\s]+)");
+  return replace_all(temporary.replace(text, "$TMPDIR/*"), (run / command_scratch).native(),
+                     "$CUREPRO_SCRATCH");
+}
 
 SplitNvcc::SplitNvcc(const fs::path& work, fs::path linker, fs::path good, fs::path bad)
     : work_(real_path(work)),

@@ -7,6 +7,15 @@ namespace curepro {
 /// The hidden command that the stand-in nvcc starts.
 constexpr std::string_view split_nvcc_command = "split-nvcc";
 
+/// For a stand-in that leaves a call to the real tool.
+[[noreturn]] void become(const fs::path& program, Strings words);
+
+/// Whether CMake compiles the file only to learn about the compiler.
+bool is_probe_of_cmake(const fs::path& source);
+
+/// The text as it would be in any run: a build folder from mktemp has another name in each.
+std::string without_run_folder(const std::string& text, const fs::path& run);
+
 /// One compile that the user's build asked for.
 struct SeenCompile {
   std::string name;  ///< the source's path or, if that goes with the run, a name for it in any run

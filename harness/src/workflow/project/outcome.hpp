@@ -13,6 +13,16 @@ struct Names<BuildState> {
   static constexpr std::array all{"unjudged", "builds", "fails"};
 };
 
+/// What an upgrade does to the tests of a command, by name.
+struct SuiteChanges {
+  size_t passing = 0;  ///< afterwards, and they never failed
+  Strings broken;
+  Strings mended;
+  Strings old;     ///< they failed before, and still do not pass
+  Strings flaky;   ///< they fail now and then with both toolkits
+  Strings untold;  ///< they ran with one toolkit only, or fail too seldom to tell
+};
+
 /// What an upgrade does to one entry of a compile database, or to a whole command.
 struct FileOutcome {
   std::string file;   ///< empty for a command
@@ -27,6 +37,7 @@ struct FileOutcome {
   std::optional<Figures> old_figures;  ///< where they are asked for, and it builds
   std::optional<Figures> figures;
   bool accepted = false;
+  std::optional<SuiteChanges> tests;  ///< of a command that is judged test by test
 
   bool judged() const { return from != BuildState::unjudged && to != BuildState::unjudged; }
   bool passes() const { return accepted || (judged() && to == BuildState::builds); }

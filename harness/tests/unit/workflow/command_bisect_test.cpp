@@ -1,6 +1,6 @@
 #include "unit/workflow/fake_machine.hpp"
 #include "workflow/bisect/bisect.hpp"
-#include "workflow/bisect/command_prober.hpp"
+#include "workflow/bisect/command_tests.hpp"
 #include "workflow/bisect/culprit_case.hpp"
 #include "workflow/project/whole_build.hpp"
 
@@ -99,6 +99,89 @@ TEST_F(BisectingACommand, ItExitsZeroOnlyIfNothingLeftOutCouldChangeTheAnswer) {
   EXPECT_EQ(passing_in({Range(">=12.1.105 <=13.0")}), 77);
   EXPECT_EQ(passing_in({Range(">=12.1.105 <=13.0"), true}), 0);
   EXPECT_EQ(passing_in({Range("12.1"), true}), 77);
+}
+
+/// A suite whose tests fail as `fails` says, given a toolkit's minor version and its run.
+struct ComparingASuite : BisectingACommand {
+  using Failures = std::map<std::string, bool>;
+  void run_as(const std::function<Failures(int, int)>& fails) {
+    runs.clear();
+    machine->command = [this, fails](const CommandOrder& order) {
+      const int minor = order.toolchain.toolkit->version.nvcc.minor;
+      CommandRun made = built(0);
+      for (const auto& [name, failing] : fails(minor, ++runs[minor])) {
+        made.tests[name] = {failing ? TestState::fails : TestState::passes};
+        if (failing) made.result.exit = 8;
+      }
+      return made;
+    };
+  }
+
+  FileOutcome upgrade(const std::function<Failures(int, int)>& fails) {
+    run_as(fails);
+    return compare_command(context, {.argv = {"nvcc"}, .host = "g++"},
+                           {.toolkits = {machine->here[0], machine->here[1]}});
+  }
+
+  /// The tests of each transition, and the toolkit that it leads to.
+  Strings transitions(const std::function<Failures(int, int)>& fails) {
+    run_as(fails);
+    CommandProber prober(context, {{"nvcc"}});
+    Strings found;
+    for (const Bisection& one :
+         bisect_by_tests(context, prober, {Range("*"), true}, [](Bisection&) {})) {
+      for (const Transition& transition : one.transitions)
+        found.push_back(join(one.tests, "+") + " " + one.history[transition.to].toolchain);
+    }
+    return found;
+  }
+
+  std::map<int, int> runs;
+};
+
+TEST_F(ComparingASuite, AnUpgradeIsNotBlamedForOldFailuresOrFlakyTests) {
+  const FileOutcome old = upgrade([](int, int) { return Failures{{"old", true}, {"ok", false}}; });
+  EXPECT_TRUE(old.passes());
+  EXPECT_EQ(runs[2], 1);
+  const FileOutcome flaky = upgrade([](int minor, int run) {
+    return Failures{{"flaky", (minor + run) % 2 == 1}, {"ok", false}};
+  });
+  EXPECT_TRUE(flaky.passes());
+  EXPECT_EQ(flaky.tests->flaky, Strings{"flaky"});
+}
+
+TEST_F(ComparingASuite, AnUpgradeNamesEachTestThatItChanges) {
+  const FileOutcome outcome = upgrade([](int minor, int) {
+    return Failures{{"old", true}, {"a", minor == 2}, {"b", minor == 2}, {"c", minor == 1}};
+  });
+  EXPECT_EQ(outcome.to, BuildState::fails);
+  EXPECT_EQ(outcome.tests->broken, (Strings{"a", "b"}));
+  EXPECT_EQ(outcome.tests->mended, Strings{"c"});
+  EXPECT_EQ(outcome.tests->old, Strings{"old"});
+  EXPECT_EQ(runs, (std::map<int, int>{{1, 3}, {2, 3}}));
+}
+
+TEST_F(ComparingASuite, AnUpgradeIsUnjudgedIfATestGoesOrNonePasses) {
+  EXPECT_FALSE(upgrade([](int, int) { return Failures{{"old", true}}; }).judged());
+  EXPECT_FALSE(upgrade([](int minor, int) {
+                 return Failures{{"old", true}, {"ok", false}, {minor == 1 ? "gone" : "ok", false}};
+               }).judged());
+}
+
+TEST_F(ComparingASuite, ABisectionFindsWhereEachTestChanges) {
+  EXPECT_EQ(transitions([](int minor, int run) {
+              return Failures{{"old", true},
+                              {"a", minor >= 2},
+                              {"b", minor >= 2},
+                              {"c", minor < 4},
+                              {"flaky", (minor + run) % 2 == 0}};
+            }),
+            (Strings{"a+b cuda-12.2.140", "c cuda-12.4.131"}));
+  EXPECT_EQ(transitions([](int minor, int) {
+              return Failures{{"ok", false}, {"a", minor == 4}};
+            }),
+            Strings{"a cuda-12.4.131"});
+  EXPECT_EQ(runs, (std::map<int, int>{{1, 1}, {2, 3}, {4, 3}}));
 }
 
 TEST(CulpritCase, GetsWhatEachOfItsSourcesNeedsToCompile) {

@@ -1,0 +1,88 @@
+#include "execute/junit_reader.hpp"
+
+#include <expat.h>
+
+#include <climits>
+#include <memory>
+
+#include "util/units.hpp"
+
+namespace curepro {
+namespace {
+
+/// Takes what expat finds.
+struct JunitReader {
+  void open(std::string_view element, const char** attributes) {
+    const auto attribute = [&](std::string_view wanted) -> std::string {
+      for (const char** pair = attributes; *pair != nullptr; pair += 2) {
+        if (wanted == pair[0]) return pair[1];
+      }
+      return "";
+    };
+    if (!is_junit) is_junit = element == "testsuites" || element == "testsuite";
+    if (element == "testcase") {
+      // GoogleTest writes a report for --gtest_list_tests too, with only the place of each test.
+      if (!attribute("line").empty() && (attribute("classname") + attribute("time")).empty())
+        return;
+      // CTest repeats the name as the class, and pytest has no class for a file that does not load.
+      const std::string group = attribute("classname");
+      name = attribute("name");
+      if (!group.empty() && group != name) name = group + "." + name;
+      const bool is_off = attribute("status") == "notrun" || attribute("status") == "disabled" ||
+                          attribute("result") == "skipped";
+      test = {is_off ? TestState::not_run : TestState::passes};
+    } else if (test && (element == "failure" || element == "error")) {
+      test->state = TestState::fails;
+      add_text(attribute("message") + '\n');
+    } else if (test && element == "skipped" && test->state != TestState::fails) {
+      test->state = TestState::not_run;
+    }
+  }
+
+  void add_text(std::string_view text) {
+    constexpr size_t most = 16 * KiB;
+    if (test) test->output += text.substr(0, most - test->output.size());
+  }
+
+  void close(std::string_view element) {
+    if (element != "testcase" || !test) return;
+    test->output = test->state == TestState::fails ? trim(test->output) : "";
+    // pytest lists a test again if its teardown fails.
+    if (TestResult& known = tests[printable(name)]; known.state < test->state) known = *test;
+    test.reset();
+  }
+
+  std::optional<bool> is_junit;  ///< by its first element
+  std::string name;
+  std::optional<TestResult> test;
+  TestResults tests;
+};
+
+}  // namespace
+
+std::optional<TestResults> read_junit(std::string_view xml) {
+  if (xml.size() > INT_MAX) throw Error("it is too large");
+  const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> owner(XML_ParserCreate(nullptr),
+                                                                      XML_ParserFree);
+  XML_Parser parser = owner.get();
+  JunitReader reader;
+  XML_SetUserData(parser, &reader);
+  XML_SetElementHandler(
+      parser,
+      [](void* self, const char* element, const char** attributes) {
+        static_cast<JunitReader*>(self)->open(element, attributes);
+      },
+      [](void* self, const char* element) { static_cast<JunitReader*>(self)->close(element); });
+  XML_SetCharacterDataHandler(parser, [](void* self, const char* text, int size) {
+    static_cast<JunitReader*>(self)->add_text({text, static_cast<size_t>(size)});
+  });
+  const bool is_whole =
+      XML_Parse(parser, xml.data(), static_cast<int>(xml.size()), XML_TRUE) == XML_STATUS_OK;
+  if (reader.is_junit == false) return std::nullopt;
+  if (!is_whole)
+    throw Error("line {}: {}", XML_GetCurrentLineNumber(parser),
+                XML_ErrorString(XML_GetErrorCode(parser)));
+  return std::move(reader.tests);
+}
+
+}  // namespace curepro

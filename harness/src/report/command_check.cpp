@@ -1,0 +1,136 @@
+#include "report/command_check.hpp"
+
+#include "model/json.hpp"
+#include "report/table.hpp"
+#include "util/lists.hpp"
+#include "util/shell.hpp"
+
+namespace curepro {
+namespace {
+
+/// A difference as people see it: the whole output is one.
+struct ShownDifference {
+  std::string what;  ///< "exit", "test" or "output"
+  std::string test;
+  int hits = 0;
+  Strings own;
+  Strings reference;
+};
+
+std::vector<ShownDifference> shown_differences(const CommandComparison& result) {
+  std::vector<ShownDifference> shown;
+  std::set<std::string> groups;
+  for (const TraitVerdict& verdict : result.differences()) {
+    const Trait& trait = verdict.trait;
+    if (!trait.is_of_output()) {
+      shown.push_back({trait.kind == Trait::Kind::test ? "test" : "exit", trait.name, verdict.hits,
+                       verdict.own, verdict.reference});
+    } else if (groups.insert(trait.name).second) {
+      if (groups.size() == 1) shown.push_back({"output"});
+      shown.back().hits = std::max(shown.back().hits, verdict.hits);
+      append(shown.back().own, verdict.own);
+      append(shown.back().reference, verdict.reference);
+    }
+  }
+  return shown;
+}
+
+std::string side_text(const std::string& label, const Strings& lines) {
+  std::string text;
+  for (const std::string& line : lines.empty() ? Strings{"(no such line)"} : first_few(lines, 6))
+    text += fmt::format("  {} {}\n", pad(text.empty() ? label : "", 10), shorten(line, 200));
+  return text;
+}
+
+std::string differences_text(const CommandComparison& result) {
+  std::string text;
+  std::map<int, Strings> tests;
+  for (const ShownDifference& difference : shown_differences(result)) {
+    if (difference.what == "test") {
+      tests[difference.hits].push_back(difference.test);
+      continue;
+    }
+    text += fmt::format("\nThe {} differs in {} of {} runs:\n{}{}",
+                        difference.what == "exit" ? "exit status" : "output", difference.hits,
+                        result.own_runs, side_text("own:", difference.own),
+                        side_text("reference:", difference.reference));
+  }
+  for (const auto& [hits, names] : tests) {
+    text += fmt::format("\nFailing in {} of {} runs, and never with the reference:\n", hits,
+                        result.own_runs);
+    for (const std::string& name : first_few(names)) text += "  " + name + '\n';
+  }
+  if (text.empty()) return "\nNo difference was found.\n";
+  text += '\n';
+  for (const Strings& set : result.culprits) text += "Carried by: " + join(set, " + ") + '\n';
+  if (!result.narrowing_note.empty())
+    text += wrap(result.narrowing_note,
+                 result.culprits.empty() ? "Not narrowed: " : "Not narrowed further: ", "  ");
+  return text;
+}
+
+}  // namespace
+
+std::string command_check_text(const CommandCheck& check, const CommandComparison& result,
+                               const Coverage& coverage) {
+  if (!result.unjudged.empty())
+    return printable(wrap(result.unjudged, "Nothing is judged: ", "  "));
+  std::string text = fmt::format(
+      "Own:       {}, in {}\nReference: {}, in {}\nSwapped:   {}\n", join(result.assemblers, ", "),
+      plural(result.own_runs, "run"), check.against ? check.reference_name() : "the same at -O0",
+      plural(result.reference_runs, "run"),
+      result.swapped.size() == 1 ? "1 source or JIT kernel"
+                                 : fmt::format("{} sources or JIT kernels", result.swapped.size()));
+  text += differences_text(result) + '\n';
+  Strings old;
+  for (const TraitVerdict& verdict : result.verdicts) {
+    if (verdict.trait.kind == Trait::Kind::test &&
+        verdict.kind == TraitVerdict::Kind::fails_with_both)
+      old.push_back(verdict.trait.name);
+  }
+  if (!old.empty()) text += wrap(join(first_few(old), ", "), "Failing with both: ", "  ");
+  Strings gaps;
+  for (const Coverage::Gap& gap : coverage.gaps()) gaps.push_back(gap.input + ": " + gap.reason);
+  for (const std::string& gap : first_few(gaps)) text += wrap(gap, "Left out: ", "  ");
+  return printable(text + coverage.count() + ".\n");
+}
+
+std::string command_check_json(const CommandComparison& result) {
+  constexpr size_t most_lines = 100;
+  std::string lines;
+  for (const ShownDifference& difference : shown_differences(result)) {
+    lines += to_text({{"difference", difference.what},
+                      {"test", difference.what == "test" ? Json(difference.test) : Json()},
+                      {"own", first_few(difference.own, most_lines)},
+                      {"reference", first_few(difference.reference, most_lines)},
+                      {"hits", difference.hits},
+                      {"runs", result.own_runs},
+                      {"reference_runs", result.reference_runs},
+                      {"carried_by", result.culprits}}) +
+             '\n';
+  }
+  return lines;
+}
+
+std::string slices_conclusion(const CommandCheck& check, std::optional<size_t> wrong) {
+  if (wrong.value_or(0) > 0)
+    return "\n" + wrap(
+                      "ptxas miscompiles an expression of this code, which is the likely cause of "
+                      "the difference.",
+                      "", "");
+  std::string command = shell_join(check.argv);
+  const std::string scratch =
+      contains(command, "CUREPRO_SCRATCH") ? "CUREPRO_SCRATCH=$(mktemp -d) " : "";
+  std::string text =
+      "\n" +
+      wrap(fmt::format("{}, so the difference does not prove a miscompile. A race or "
+                       "undefined behaviour in the program can do the same. To look for one:",
+                       wrong ? "No slice is wrong" : "The slices could not be checked"),
+           "", "");
+  for (const char* tool : {"memcheck", "racecheck", "initcheck"})
+    text += fmt::format("  {}compute-sanitizer --tool {} --target-processes all {}\n", scratch,
+                        tool, command);
+  return printable(text);
+}
+
+}  // namespace curepro
