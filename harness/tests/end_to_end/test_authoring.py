@@ -121,6 +121,9 @@ def test_a_bare_kernel_is_compiled_with_nvrtc_and_becomes_a_case(user):
     line = ["--nvrtc", "k.cu", "--instantiate", "convert<int, 2>", "--", "-I", "own"]
     said = user.curepro("new", "jit", *line).stdout
     assert "nvrtc-inherited-ctor-taken-for-host" in said and "-DWORKAROUND" in said
+    (part,) = user.json("toolchains add", next(user.home.glob("libraries/*/lib/libnvrtc.so.12")))
+    (alone,) = user.json("try", "--toolchain", part["name"], *line, status=1)
+    assert alone["toolchains"] == ["nvrtc-12.1.105@cuda-12.1.105"] and "NVRTC" in alone["text"]
     shutil.rmtree(user.folder / "own")
     assert user.cell("./jit")["verdict"] == "reproduced"
 
