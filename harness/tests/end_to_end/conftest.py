@@ -19,6 +19,12 @@ def shared_builds(user):
     (user.home / "cache/steps").symlink_to(SHARED_HOME / "cache/steps")
 
 
+@pytest.fixture
+def own_builds(user, shared_builds):
+    """For a test that has to see its compiles happen, in a module whose others need not."""
+    (user.home / "cache/steps").unlink()
+
+
 def build_library(source, library):
     source = Path(__file__).with_name(source)
     subprocess.run(["g++", "-shared", "-fPIC", source, "-o", library], check=True)

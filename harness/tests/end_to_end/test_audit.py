@@ -7,7 +7,7 @@ import zipfile
 
 import jsonschema
 import pytest
-from support import CUREPRO, ROOT, User, replace_file, source_package, toolkit_root
+from support import CUREPRO, QUICK, ROOT, User, replace_file, source_package, toolkit_root
 
 LAMBDA = "extended-lambda-linkage"
 THRUST = "thrust-remove-if-arch-mismatch"
@@ -60,7 +60,7 @@ def test_static_twins_and_a_fixed_toolkit_are_not_exposed(user, hazard):
     header = "template <class F> __attribute__((noipa)) int dispatch(F f) { return F(f)(1); }"
     for name, caller in (("a.cu", "other"), ("b.cu", "main")):
         replace_file(user.folder / name, f"{header}\n{twin}\nint {caller}() {{ return pack(0); }}")
-    nvcc(user, "12.4.131", "--extended-lambda", "-c", "a.cu", "b.cu")
+    nvcc(user, "12.4.131", QUICK, "--extended-lambda", "-c", "a.cu", "b.cu")
     nvcc(user, "12.4.131", "a.o", "b.o", "-o", "twins")
     assert found(user, "a.o", "b.o", "twins", status=0) == {}
 

@@ -6,6 +6,8 @@ import os
 import pytest
 from support import CUREPRO, published_records, write_records
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 NEEDS_GPU = """#include <cstdio>
 __global__ void answer(int* out) { *out = 42; }
 int main() {

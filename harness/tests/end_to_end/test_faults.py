@@ -163,7 +163,7 @@ def test_an_options_file_or_a_library_changed_in_place(user):
 def test_a_failing_link_is_cached_though_its_control_builds_the_same_object_again(user):
     case = user.add("12.1.105").case(
         "unresolved",
-        "build.sources = ['main.cu']\n"
+        f"build = {{ sources = ['main.cu'], flags = '{QUICK}' }}\n"
         "symptom = [{ step = 'link', output = 'undefined reference' }]\n"
         "variant = [{ name = 'whole', role = 'control', build.sources = ['main.cu', 'f.cpp'] }]",
         main_cu="int f();\n__global__ void k() {}\nint main() { return f(); }",

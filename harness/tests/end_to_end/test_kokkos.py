@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import DOWNLOADS, User, source_package
+from support import DOWNLOADS, User, replace_file, source_package
 
 PROGRAM = """#include <Kokkos_Core.hpp>
 #include <cstdio>
@@ -65,7 +65,9 @@ def test_the_kokkos_version_is_an_axis(user, source):
 
 
 def test_the_openmp_back_end(user, source):
-    record = user.cell(kokkos_case(user.add("12.4.131"), "openmp"), "--kokkos", source)
+    record = user.cell(
+        kokkos_case(user.add("12.4.131"), "openmp", suffix="cpp"), "--kokkos", source
+    )
     assert printed(record) == "OpenMP 40501 45"
 
 
@@ -95,6 +97,15 @@ def test_kokkos_4_5_does_not_move_to_cuda_13(user, source, through):
         *f"cmake -S {source} -B out -DCMAKE_EXPORT_COMPILE_COMMANDS=ON {options}".split(),
         env={"CUDA_ROOT": home, "CUDAToolkit_ROOT": home, "PATH": f"{home}/bin:{user.env['PATH']}"},
     )
+    if through == "launcher":
+        # The real file is slow to compile, and its one call shows as well which nvcc gets it.
+        call = (
+            "void link(cudaGraph_t graph) { cudaGraphAddDependencies(graph, nullptr, nullptr, 1); }"
+        )
+        small = replace_file(user.folder / "Kokkos_Cuda_Instance.cpp", call)
+        database = user.folder / "out/compile_commands.json"
+        real = source / "core/src/Cuda" / small.name
+        database.write_text(database.read_text().replace(str(real), str(small)))
     only = ["--only", "Kokkos_Abort|Kokkos_Cuda_Instance|Kokkos_SIMD_dummy", "--per-file"]
     rows = user.json("upgrade", "12.9", "13.2", "--project", "out", *only, status=1)
     assert {row["from"] for row in rows} == {"builds"}

@@ -11,6 +11,8 @@ import tarfile
 import pytest
 from support import CUREPRO, DOWNLOADS, ROOT, replace_file, script, toolkit_root
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 GEMM = "#include <cublas_v2.h>\ncublasStatus_t f(cublasHandle_t* h) { return cublasCreate(h); }\n"
 SAME_VERSION = """#include <nvrtc.h>
 int main() {
@@ -45,12 +47,12 @@ def other_cuda(user):
 def test_a_removed_enum_shows_with_each_releases_own_header(user):
     user.add("12.4.131", "13.2.51").env.update(DOWNLOADS)
     replace_file(
-        user.folder / "s.cu", "#include <cufft.h>\nint s = CUFFT_INCOMPLETE_PARAMETER_LIST;\n"
+        user.folder / "s.cpp", "#include <cufft.h>\nint s = CUFFT_INCOMPLETE_PARAMETER_LIST;\n"
     )
     truth = {"12.4.131": "correct", "13.2.51": "fails"}
-    assert outcomes(user, "s.cu", "--", "-c", status=1) == truth
-    user.curepro("new", "gone", "s.cu")
-    assert sorted(os.listdir(user.folder / "gone")) == ["README.md", "case.toml", "s.cu"]
+    assert outcomes(user, "s.cpp", "--", "-c", status=1) == truth
+    user.curepro("new", "gone", "s.cpp")
+    assert sorted(os.listdir(user.folder / "gone")) == ["README.md", "case.toml", "s.cpp"]
     assert 'libraries = ["cufft"]' in (user.folder / "gone/case.toml").read_text()
     assert user.json("bisect", "./gone", "--installed")[0]["to"] == "13.2.51"
     assert user.cell("./gone", "--cuda", "12.4")["libraries"]["cufft"] == "11.2.1.3"
@@ -139,6 +141,7 @@ def test_nor_is_it_under_a_command(user, other_cuda, command, named):
     assert named in user.curepro(*bisect, status=77).stderr
 
 
+@pytest.mark.usefixtures("own_builds")
 def test_a_projects_own_cccl_is_recorded_and_its_own_nvtx_is_no_leak(user):
     replace_file(user.folder / "cccl/thrust/version.h", "#define THRUST_VERSION 300104\n")
     replace_file(user.folder / "cccl/nvtx3/nvToolsExt.h", "")

@@ -5,6 +5,8 @@ import shlex
 import pytest
 from support import ROOT, replace_file
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 ASSERTS_VERSION = "static_assert(__CUDACC_VER_MINOR__ != 1);\n"
 
 
@@ -20,7 +22,7 @@ def test_a_planted_bug_leads_to_its_tool_its_file_and_a_small_case(user):
         replace_file(user.folder / f"src/part{number}.cpp", f"int part{number}() {{ return 1; }}\n")
     padding = "".join(
         f"__device__ float step{n}(float x) {{ return {f'step{n - 1}(x)' if n else 'x'} + {n}; }}\n"
-        for n in range(4)
+        for n in range(2)
     )
     replace_file(user.folder / "include/steps.cuh", f"#pragma once\n{padding}")
     planted = (ROOT / "cases/cicc-source-in-ptx/kernel.cu").read_text()
@@ -138,12 +140,12 @@ def test_a_mix_may_read_the_headers_of_both_its_toolkits(user):
 
 
 def test_reduce_keeps_a_wrong_result_and_the_check_for_it(user):
-    spare = "".join(f"int spare{n}(int x) {{ return x * {n}; }}\n" for n in range(6))
+    spare = "".join(f"int spare{n}(int x) {{ return x * {n}; }}\n" for n in range(3))
     case = user.add("12.1.105", "12.2.140").case(
         "wrong",
         "build = { sources = ['main.cpp'], link_flags = '-cudart none -nodlink' }\n"
         "symptom = [{ versions = '12.1', step = 'run', signal = 'SIGILL' }]",
-        main_cpp=f"{spare}int main() {{\n  spare3(1);\n"
+        main_cpp=f"{spare}int main() {{\n  spare1(1);\n"
         "  if (__CUDACC_VER_MINOR__ == 1) __builtin_trap();\n}\n",
     )
     user.curepro("reduce", case)

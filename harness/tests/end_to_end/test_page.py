@@ -10,11 +10,16 @@ from support import ROOT
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Debian's chromium")
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        opened = browser.new_context(offline=True).new_page()
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(offline=True) as context:
+        opened = context.new_page()
         errors = []
         opened.on("pageerror", lambda error: errors.append(error))
         opened.goto((ROOT / "results/index.html").as_uri())

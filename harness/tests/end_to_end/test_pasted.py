@@ -3,6 +3,8 @@
 import pytest
 from support import QUICK, replace_file, toolkit_root
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 KERNEL = "__global__ void {}(int* out) {{ *out = 1; }}\n"
 
 
@@ -17,8 +19,8 @@ def new_case(user, *arguments):
 
 
 def test_a_shared_library_is_linked_and_never_run(user):
-    lines = """nvcc -arch=sm_80 -Xcompiler -fPIC -Xcompiler -flto -c a.cu -o a.o
-        nvcc -arch=sm_80 -Xcompiler -fPIC -Xcompiler -flto -c b.cu -o b.o
+    lines = f"""nvcc {QUICK} -arch=sm_80 -Xcompiler -fPIC -Xcompiler -flto -c a.cu -o a.o
+        nvcc {QUICK} -arch=sm_80 -Xcompiler -fPIC -Xcompiler -flto -c b.cu -o b.o
         nvcc -arch=sm_80 -shared -Xcompiler -flto a.o b.o -o libops.so"""
     write(user.add("12.4.131"), lines, a_cu=KERNEL.format("a"), b_cu=KERNEL.format("b"))
     assert "fatbinData" in new_case(user, "--lines", "lines.txt")
@@ -46,7 +48,7 @@ def test_a_static_library_is_device_linked_and_the_host_compiler_links_the_progr
 
 
 def test_two_builds_that_differ_are_a_symptom(user):
-    compile_it = "nvcc -arch=sm_80 -c a.cu -o a.o"
+    compile_it = f"nvcc {QUICK} -arch=sm_80 -c a.cu -o a.o"
     lines = f"{compile_it}\r\nmv a.o first.o\r\n{compile_it}\r\ncmp first.o a.o\r\n"
     write(user.add("12.4.131"), "\ufeff" + lines, a_cu=KERNEL.format("a"))
     toml = new_case(user, "--lines", "lines.txt")

@@ -4,7 +4,10 @@ import shlex
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
-from support import CUREPRO, ROOT, replace_file, script, toolkit_root
+import pytest
+from support import CUREPRO, QUICK, ROOT, replace_file, script, toolkit_root
+
+pytestmark = pytest.mark.usefixtures("shared_builds")
 
 CICC = "cicc-source-in-ptx"
 ENDS = ["12.4", "13.2"]
@@ -134,6 +137,7 @@ def test_every_entry_that_uses_cuda_is_judged_with_all_its_errors(user):
     per_file(user, "--accept", "host.cpp,two.cu,typo.cpp,kernels", cwd=project, status=0)
 
 
+@pytest.mark.usefixtures("own_builds")
 def test_no_flag_writes_beside_the_sources(user):
     project = user.add("12.4.131", "13.2.51").folder / "src"
     beside_output = "--coverage -gsplit-dwarf -g -fstack-usage -save-temps=cwd"
@@ -151,6 +155,7 @@ def test_no_flag_writes_beside_the_sources(user):
     assert tree(project) == before
 
 
+@pytest.mark.usefixtures("own_builds")
 def test_a_repeated_run_compiles_only_what_changed(user):
     log = user.add("12.4.131", "13.2.51").folder / "log"
     counts = f'case "$*" in *-c\\ *) echo "$*" >> {log};; esac; exec g++ "$@"'
@@ -206,7 +211,7 @@ def test_a_whole_build_shows_what_only_the_link_does(user):
     kernel = "template <class T> __global__ void k(T)"
     replace_file(user.folder / "k.cu", f"{kernel} {{}}\ntemplate __global__ void k(int);")
     replace_file(user.folder / "main.cu", f"{kernel};\nint main() {{ k<<<1, 1>>>(1); }}")
-    build = 'nvcc -arch=sm_80 k.cu main.cu -o "$CUREPRO_SCRATCH/app"'
+    build = f'nvcc {QUICK} -arch=sm_80 k.cu main.cu -o "$CUREPRO_SCRATCH/app"'
     (group,) = user.json("upgrade", *ENDS, "--", "sh", "-c", build, status=1)
     assert (group["change"], group["cases"]) == ("comes", ["kernel-template-cross-tu-link"])
     assert "undefined reference to `void k<int>(int)'" in group["symptom"]

@@ -3,11 +3,13 @@
 import json
 import shlex
 
+import pytest
 from support import script
 
 CICC = "cicc-source-in-ptx"
 
 
+@pytest.mark.usefixtures("shared_builds")
 def test_a_wrong_range_is_fixed_on_one_side_and_regressed_on_the_other(user):
     case = user.add("12.1.105", "12.2.140").copy_case(CICC, versions="12.2")
     assert user.verdicts(case, status=1) == {"12.1.105": "regressed", "12.2.140": "fixed"}
@@ -35,6 +37,7 @@ def test_a_failing_control_is_broken(user):
     assert (record["verdict"], record["reason_code"]) == ("broken", "no_healthy_control")
 
 
+@pytest.mark.usefixtures("shared_builds")
 def test_the_callers_environment_changes_nothing(user):
     case = user.add("12.1.105").copy_case(CICC, flags=["--source-in-ptx"], versions="11.8")
     hostile = {"NVCC_APPEND_FLAGS": "-G", "NVCC_CCBIN": "/no/such", "PTXAS_FLAGS": "--nonsense"}

@@ -140,9 +140,11 @@ def test_without_locks_a_run_goes_on_and_a_change_is_refused(user, interfering, 
 
 
 def test_memory_follows_the_cells_and_not_the_nights(user):
+    cells = published_records()[::3]
+
     def peak_after(nights):
         for night in nights:
-            records = [{**row, "time": f"2025-01-{night:02}"} for row in published_records()]
+            records = [{**row, "time": f"2025-01-{night:02}"} for row in cells]
             write_records(user.home / f"results/{night}.jsonl", records)
         peaks = []
         for command in ("report --json", "upgrade 12.1 12.9", f"update -n --records {user.home}"):

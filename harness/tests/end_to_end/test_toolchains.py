@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 
+import pytest
 from support import CUREPRO, script, toolkit_root
 
 CICC = "cicc-source-in-ptx"
@@ -102,6 +103,7 @@ def test_a_compiler_that_needs_a_variable_is_passed_over_or_gets_it(user):
     assert "--pass-env" in user.curepro("doctor", status=None).stdout
 
 
+@pytest.mark.usefixtures("shared_builds")
 def test_a_wrong_setting_costs_only_what_depends_on_it(user):
     user.add("12.1.105").env["Kokkos_ROOT"] = "/no/kokkos"
     checkup = user.curepro("doctor", status=None).stdout
@@ -119,6 +121,7 @@ def test_a_toolkit_that_cannot_build_is_not_added(user):
     assert user.json("toolchains list") == []
 
 
+@pytest.mark.usefixtures("shared_builds")
 def test_a_release_newer_than_the_list_works_by_path(user):
     older = json.dumps({"format": 1, "releases": []})
     (user.folder / "releases.json").write_text(older)
@@ -135,6 +138,7 @@ def test_a_list_of_a_newer_format_is_refused_and_left_alone(user):
     assert stored.read_text() == '{"format": 2}'
 
 
+@pytest.mark.usefixtures("shared_builds")
 def test_a_host_compiler_that_is_too_new_is_a_skip_or_is_passed_over(user):
     real = shutil.which("g++")
     new = script(user.folder / "bin/g++", f'exec {real} -w -U__GNUC__ -D__GNUC__=14 "$@"')
@@ -149,6 +153,7 @@ def test_a_host_compiler_that_is_too_new_is_a_skip_or_is_passed_over(user):
     assert "is too new for CUDA 12.1" in result.stderr
 
 
+@pytest.mark.usefixtures("shared_builds")
 def test_host_and_architecture_are_axes(user):
     axes = ["--host", "g++,clang++-14", "--arch", "sm_80,sm_90,sm_120,sm_80a"]
     records = user.add("12.1.105").json("run", CICC, *axes)

@@ -74,9 +74,9 @@ std::map<std::string, Level> of_its_database(const Subjects& known, const Record
 
 bool has_trigger_detector(const Subjects& known, const std::string& name) {
   const Subject* row = first_where(known, [&](const Subject& one) { return one.name() == name; });
-  return any_of(row->owner->detectors, [](const Detector& detector) {
-    return !detector.reads_logs() && !(detector.flags.empty() && detector.source.empty());
-  });
+  return row != nullptr && any_of(row->owner->detectors, [](const Detector& detector) {
+           return !detector.reads_logs() && !(detector.flags.empty() && detector.source.empty());
+         });
 }
 
 }  // namespace
@@ -112,7 +112,11 @@ TEST(PublishedFailures, NameTheirCaseAsALogAndAsAStepAndNoControlNamesAny) {
 }
 
 TEST(PublishedFailures, HaveTheFlagsAndSourceOfTheirOwnCaseAlone) {
-  const Subjects known = select_cases({published_root / "cases"}).subjects;
+  Subjects known = select_cases({published_root / "cases"}).subjects;
+  // The others can name no file of a database, and would be most of each report.
+  std::erase_if(known, [](const Subject& row) {
+    return all_of(row.owner->detectors, std::mem_fn(&Detector::reads_logs));
+  });
   for (const Record& record : showing_records()) {
     SCOPED_TRACE(record.name() + " with " + record.toolchain);
     const Observation& failing = record.observations.at(0);
