@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/matrix_options.hpp"
+#include "plan/applicability.hpp"
 #include "report/bisection.hpp"
 #include "results/record_file.hpp"
 #include "suite/suite.hpp"
@@ -103,10 +104,12 @@ UserCommand command_of(const BisectArguments& given, const std::string& host) {
 
 /// `subject` is how a command line names the case; empty for a command.
 ExitStatus report_bisection(const BisectArguments& given, const Bisection& result,
-                            const std::string& title, const std::string& subject) {
-  print(given.matrix.json ? bisection_json(result)
-                          : bisection_markdown(result, title, bisect_command_line(given, subject)));
-  if (given.matrix.json) say(bisection_summary(result));
+                            const PartSearches& parts, const std::string& title,
+                            const std::string& subject) {
+  print(given.matrix.json
+            ? bisection_json(result, parts)
+            : bisection_markdown(result, title, bisect_command_line(given, subject), parts));
+  if (given.matrix.json) say(bisection_summary(result, parts));
   return coverage_of(result).status();
 }
 
@@ -114,17 +117,19 @@ ExitStatus bisect_own_command(const BisectArguments& given, Context& context,
                               const BisectOptions& options, const std::string& host) {
   CommandProber prober(context, command_of(given, host));
   prober.resume();
+  std::map<Strings, PartSearches> parts_by_tests;
   const auto examine = [&](Bisection& result) {
     for (Transition& transition : result.transitions) {
       if (given.blame) blame(context, prober, result.history, transition, options);
       if (given.culprit) find_culprits(context, prober, result.history, transition, options);
     }
+    parts_by_tests[result.tests] = search_by_parts(context, prober, result, "", options);
   };
   std::vector<ExitStatus> statuses;
   for (const Bisection& result : bisect_by_tests(context, prober, options, examine)) {
     if (!statuses.empty() && !given.matrix.json) print("\n");
-    statuses.push_back(
-        report_bisection(given, result, shorten(shell_join(given.command), 100), ""));
+    statuses.push_back(report_bisection(given, result, parts_by_tests[result.tests],
+                                        shorten(shell_join(given.command), 100), ""));
   }
   prober.finish();
   return std::ranges::max(statuses, {}, &ExitStatus::code);
@@ -153,8 +158,15 @@ ExitStatus run_bisection(BisectArguments& given) {
     for (Transition& transition : result.transitions)
       blame(context, *prober, result.history, transition, options);
   }
+  // With no GPU, only records can say what a part does, so none is worth a download.
+  BisectOptions for_parts = options;
+  if (cell.subject.variant->run.gpu && context.machine->driver().gpus.empty())
+    for_parts.installed_only = true;
+  const PartSearches parts =
+      search_by_parts(context, *prober, result, deciding_part(*cell.subject.owner), for_parts);
   prober->finish();
-  return report_bisection(given, result, cell.subject.name() + ": " + cell.subject.owner->title,
+  return report_bisection(given, result, parts,
+                          cell.subject.name() + ": " + cell.subject.owner->title,
                           subject_argument(cell.subject));
 }
 

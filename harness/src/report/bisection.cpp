@@ -3,6 +3,7 @@
 #include "judge/search.hpp"
 #include "model/json.hpp"
 #include "report/markdown.hpp"
+#include "report/part_search.hpp"
 #include "report/table.hpp"
 #include "toolchain/releases.hpp"
 #include "util/lists.hpp"
@@ -110,7 +111,7 @@ std::string count_text(const Bisection& result) {
 }  // namespace
 
 std::string bisection_markdown(const Bisection& result, const std::string& title,
-                               const std::string& command) {
+                               const std::string& command, const PartSearches& parts) {
   std::string text = "## " + markdown_text(title) + "\n";
   if (!result.tests.empty())
     text += fmt::format("\nThis is about {}: {}\n", plural(result.tests.size(), "test"),
@@ -119,8 +120,8 @@ std::string bisection_markdown(const Bisection& result, const std::string& title
     text += "\nNo change was found among the releases that could be judged.\n";
   for (const Transition& transition : result.transitions)
     text += transition_markdown(result.history, transition);
-  text += overview_markdown(result.history) + '\n' + count_text(result) + "\n\nTo repeat:\n\n" +
-          markdown_block(command);
+  text += parts_markdown(parts) + overview_markdown(result.history) + '\n' + count_text(result) +
+          "\n\nTo repeat:\n\n" + markdown_block(command);
   Strings cases;
   for (const Transition& transition : result.transitions) {
     if (transition.culprits && !transition.culprits->new_command.empty())
@@ -130,7 +131,7 @@ std::string bisection_markdown(const Bisection& result, const std::string& title
                        : text + "\nTo make a case of it:\n\n" + markdown_block(join(cases, "\n"));
 }
 
-std::string bisection_json(const Bisection& result) {
+std::string bisection_json(const Bisection& result, const PartSearches& parts) {
   std::string lines;
   for (const Transition& transition : result.transitions) {
     const Stop& from = result.history[transition.from];
@@ -143,6 +144,7 @@ std::string bisection_json(const Bisection& result) {
                {"untested", untested_between(result.history, transition.from, transition.to)},
                {"also_differs", other_changes(from.evidence->setup, to.evidence->setup)},
                {"relatives", transition.relatives},
+               {"by_parts", parts_json(parts, transition)},
                {"blame", transition.blame}});
     if (!result.tests.empty()) line["tests"] = result.tests;
     if (const auto& culprits = transition.culprits)
@@ -154,7 +156,7 @@ std::string bisection_json(const Bisection& result) {
   return lines;
 }
 
-std::string bisection_summary(const Bisection& result) {
+std::string bisection_summary(const Bisection& result, const PartSearches& parts) {
   std::map<std::string, Strings> groups;
   for (const Stop& stop : result.history) {
     std::string heading = stop.evidence ? "not judged (" + stop.evidence->text + ")" : "not probed";
@@ -165,7 +167,7 @@ std::string bisection_summary(const Bisection& result) {
                                  count_text(result));
   for (const auto& [heading, builds] : groups)
     text += fmt::format("\n  {}: {}", heading, join(builds, ", "));
-  return text;
+  return text + parts_summary(parts);
 }
 
 }  // namespace curepro
