@@ -82,10 +82,19 @@ class User:
                 shutil.copytree(SHARED_HOME / "cache" / part, self.home / "cache" / part)
         self.home.mkdir(exist_ok=True)
 
+    def borrow_conda_index(self):
+        """Spares a test that downloads from conda-forge the fetching and parsing of its index."""
+        shared, own = SHARED_HOME / "cache/conda", self.home / "cache/conda"
+        if shared.exists() and not own.exists():
+            shutil.copytree(shared, own)
+
     def start(self, *command, env=None, **options):
+        env = {**self.env, **(env or {})}
+        if "conda" in env.get("CUREPRO_PROVIDERS", ""):
+            self.borrow_conda_index()
         return subprocess.Popen(
             [str(word) for word in command],
-            env={**self.env, **(env or {})},
+            env=env,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
