@@ -86,6 +86,8 @@ class CrosscheckRun {
                                               : std::optional(report.findings.size());
   }
 
+  bool has_gpus() const { return !setting_.gpus.empty(); }
+
  private:
   bool find_gpus() {
     if (given_.builds_only) return true;
@@ -212,11 +214,21 @@ class CrosscheckRun {
 ExitStatus run_crosscheck(CrosscheckArguments& given) {
   require_fitting_arguments(given);
   if (given.tests.command.empty()) return CrosscheckRun(given).of_paths();
-  given.tests.accepted = given.accept;
-  return crosscheck_command(given.tests, given.matrix,
-                            [&](const std::vector<AssembledPtx>& assembled) {
-                              return CrosscheckRun(given).of_assembled(assembled);
-                            });
+  // With a command these are tests and sources, and no cases.
+  given.tests.accepted = std::exchange(given.accept, {});
+  bool has_sliced = false;
+  const ExitStatus status =
+      crosscheck_command(given.tests, given.matrix, [&](const std::vector<AssembledPtx>& ptx) {
+        CrosscheckRun run(given);
+        const std::optional<size_t> wrong = run.of_assembled(ptx);
+        has_sliced = run.has_gpus();
+        return wrong;
+      });
+  if (has_sliced) return status;
+  const Strings unexamined{
+      "the command shows a difference or is not judged, and no slice is checked"};
+  given.sarif.write([&] { return sarif_log({}, status.code() == 0 ? Strings{} : unexamined); });
+  return status;
 }
 
 }  // namespace

@@ -119,8 +119,10 @@ std::string slices_conclusion(const CommandCheck& check, std::optional<size_t> w
                       "the difference.",
                       "", "");
   std::string command = shell_join(check.argv);
-  const std::string scratch =
-      contains(command, "CUREPRO_SCRATCH") ? "CUREPRO_SCRATCH=$(mktemp -d) " : "";
+  std::string scratch;
+  for (const char* name : {"CUREPRO_SCRATCH", "TMPDIR"}) {
+    if (contains(command, name)) scratch += fmt::format("{}=$(mktemp -d) ", name);
+  }
   std::string text =
       "\n" +
       wrap(fmt::format("{}, so the difference does not prove a miscompile. A race or "

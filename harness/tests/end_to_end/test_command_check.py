@@ -1,6 +1,7 @@
 """`crosscheck -- COMMAND`, and suites under `upgrade` and `bisect`. No kernel runs here: a
 command's result is the size of the machine code that it has built."""
 
+import json
 import sys
 
 import pytest
@@ -38,7 +39,7 @@ def crosscheck(user, text, *options, status):
 def test_a_difference_is_narrowed_to_its_source(author):
     build = f"""cd $(mktemp -d) && {OWN}/nvcc -arch=sm_90 -cubin {author.folder}/[abc].ptx
         echo size $(wc -c < b.cubin) in $(date +%N) ns, at $PWD"""
-    report = crosscheck(author, build, "--repeat", "3", status=1)
+    report = crosscheck(author, build, "--repeat", "3", "--accept", "Some.Test", status=1)
     assert "Own: ptxas 12.8.93" in report and "The output differs in 3 of 3 runs" in report
     assert f"Carried by: {author.folder}/b.ptx " in report
     author.assert_nothing_left()
@@ -56,7 +57,9 @@ def test_the_reference_may_be_an_older_ptxas(author):
 
 
 def test_it_passes_only_where_the_swap_took_effect(author):
-    assert "No difference" in crosscheck(author, f"{ASSEMBLE}; echo took $$ ms", status=0)
+    timed = f"{ASSEMBLE}; echo took $$ ms"
+    assert "No difference" in crosscheck(author, timed, "--sarif", "log.sarif", status=0)
+    assert json.loads((author.folder / "log.sarif").read_text())["runs"][0]["results"] == []
     for build, why in [
         (f"env -i {ASSEMBLE}", "could not be swapped"),
         (f"test -e done || {ASSEMBLE}; touch done", "with -O0 (run 1), the command gives no"),
