@@ -77,6 +77,7 @@ void add_environment(const PythonEnvironment& environment, const std::string& ho
 
 void add_toolchains_at(const fs::path& place, const std::string& host, LocalMachine& machine,
                        Toolkits& added) {
+  if (place.empty()) throw Error("an empty name is no folder; is a variable not set?");
   const std::optional<PythonEnvironment> environment = python_packages_at(place);
   // A conda prefix with nvcc and no Python is just a toolkit.
   if (environment && !(environment->package_folders.empty() && toolkit_root(place)))
