@@ -11,7 +11,8 @@ namespace {
 
 std::string wrong_value_sentence(const Miscompile& found) {
   Strings inputs;
-  for (const auto& [name, value] : found.inputs) inputs.push_back(name + " = " + value);
+  for (const auto& [name, value] : found.inputs)
+    inputs.push_back(fmt::format("{} = {}", name, value));
   return fmt::format("{}{} is {}, and should be {}.",
                      inputs.empty() ? "The value of " : "With " + join(inputs, ", ") + ", ",
                      found.result, found.got, found.want);

@@ -101,7 +101,8 @@ class DatabasePlan {
     const Assemblers::Choice choice = assemblers_.toolkits_for(told);
     store_.add_problem(input, choice.doubt);
     given.words = {"env"};
-    for (const auto& [name, value] : call.variables) given.words.push_back(name + "=" + value);
+    for (const auto& [name, value] : call.variables)
+      given.words.push_back(fmt::format("{}={}", name, value));
     given.words.push_back(call.program);
     append(given.words, call.arguments);
     given.folder = call.folder;
