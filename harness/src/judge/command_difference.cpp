@@ -24,6 +24,20 @@ Strings shown_of(const Trait& trait, const RunResults& run, const RunResults& ot
   return lines;
 }
 
+using SharedRuns = std::vector<std::shared_ptr<const RunResults>>;
+
+/// The lines that every run ends with, from the last.
+std::vector<size_t> steady_end_of(const SharedRuns& runs) {
+  const std::vector<size_t>& first = runs.at(0)->output.order;
+  std::vector<size_t> last(first.rbegin(), first.rend());
+  for (const auto& run : runs) {
+    const std::vector<size_t>& order = run->output.order;
+    last.erase(std::mismatch(last.begin(), last.end(), order.rbegin(), order.rend()).first,
+               last.end());
+  }
+  return last;
+}
+
 }  // namespace
 
 RunResults results_of(const CommandRun& run) {
@@ -35,15 +49,16 @@ RunResults results_of(const CommandRun& run) {
 
 Strings Trait::value_in(const RunResults& run) const {
   if (kind == Kind::ending) return {run.ending};
-  if (kind == Kind::order) return {run.output.order};
   if (kind == Kind::test) {
     const auto test = run.tests.find(name);
     return {name_of(test == run.tests.end() ? TestState::not_run : test->second)};
   }
   const auto group = run.output.groups.find(name);
   if (group == run.output.groups.end()) return {};
-  return kind == Kind::lines ? Strings{std::to_string(group->second.lines.size())}
-                             : group->second.columns.at(column);
+  if (kind == Kind::lines) return {std::to_string(group->second.lines.size())};
+  if (kind == Kind::numbers) return group->second.sorted(columns.at(0));
+  if (kind == Kind::rows) return group->second.sorted_rows(columns, rounded);
+  return group->second.rows(columns);
 }
 
 void RunComparison::add(Assembler side, RunResults run) {
@@ -88,29 +103,6 @@ TraitVerdict::Kind RunComparison::sureness(int hits) const {
   return needed > most_unasked_runs ? TraitVerdict::Kind::too_rare : TraitVerdict::Kind::unsure;
 }
 
-std::vector<Trait> RunComparison::traits() const {
-  std::set<std::string> tests;
-  std::map<std::string, size_t> groups;
-  for (const Runs* side : {&own_, &reference_}) {
-    for (const auto& run : std::set(side->begin(), side->end())) {
-      for (const auto& [name, state] : run->tests) tests.insert(name);
-      for (const auto& [name, group] : run->output.groups) groups[name] = group.columns.size();
-    }
-  }
-  std::vector<Trait> all{{Trait::Kind::ending}};
-  for (const std::string& name : tests) all.push_back({Trait::Kind::test, name});
-  // What a test runner prints only repeats its report. What a failing reference prints is no guide.
-  if (!tests.empty() || any_of(reference_, [](auto& run) { return run->ending != passing_ending; }))
-    return all;
-  for (const auto& [name, columns] : groups) {
-    all.push_back({Trait::Kind::lines, name});
-    for (size_t column = 0; column < columns; ++column)
-      all.push_back({Trait::Kind::numbers, name, column});
-  }
-  all.push_back({Trait::Kind::order});
-  return all;
-}
-
 bool RunComparison::is_unlike_reference(const Trait& trait, const RunResults& run) const {
   return trait.value_in(run) != trait.value_in(*reference_.at(0));
 }
@@ -119,7 +111,9 @@ TraitVerdict RunComparison::judge(const Trait& trait) const {
   using VerdictKind = TraitVerdict::Kind;
   const RunResults& guide = *reference_.at(0);
   const Strings wanted = trait.value_in(guide);
-  const auto is_unlike = [&](const auto& run) { return trait.value_in(*run) != wanted; };
+  const auto is_unlike = [&](const auto& run) {
+    return run.get() != &guide && trait.value_in(*run) != wanted;
+  };
   const auto is_wanted = [&](TestState state) {
     return trait.kind == Trait::Kind::test && wanted[0] == name_of(state);
   };
@@ -148,7 +142,8 @@ TraitVerdict RunComparison::judge(const Trait& trait) const {
   } else if (trait.kind == Trait::Kind::test &&
              (is_wanted(TestState::not_run) || verdict.own[0] == name_of(TestState::not_run))) {
     verdict.kind = VerdictKind::not_run;
-  } else if (trait.kind == Trait::Kind::numbers && all_of(own_, [&](const auto& run) {
+  } else if ((trait.kind == Trait::Kind::numbers || !trait.rounded.empty()) &&
+             all_of(own_, [&](const auto& run) {
                return !is_unlike(run) || differ_by_rounding(trait.value_in(*run), wanted);
              })) {
     verdict.kind = VerdictKind::rounding;
@@ -158,27 +153,83 @@ TraitVerdict RunComparison::judge(const Trait& trait) const {
   return verdict;
 }
 
-std::vector<TraitVerdict> RunComparison::verdicts() const {
+std::vector<TraitVerdict> RunComparison::group_verdicts(const std::string& name,
+                                                        const CommandOutput::Group& sample) const {
   using VerdictKind = TraitVerdict::Kind;
-  std::vector<TraitVerdict> all;
-  bool output_wavers = false;
-  bool output_changes = false;
-  for (const Trait& trait : traits()) {
-    const TraitVerdict& verdict = all.emplace_back(judge(trait));
-    if (!trait.is_of_output() || trait.kind == Trait::Kind::order) continue;
-    output_wavers = output_wavers || verdict.kind == VerdictKind::flaky;
-    output_changes = output_changes || verdict.kind != VerdictKind::same;
+  std::vector<TraitVerdict> all{judge({Trait::Kind::lines, name})};
+  const bool has_same_count = all[0].kind == VerdictKind::same;
+  const auto has_sample = [&](const auto& run) { return run->output.groups.at(name) == sample; };
+  if (has_same_count && all_of(own_, has_sample) && all_of(reference_, has_sample)) return all;
+  Trait rows{Trait::Kind::rows, name};
+  for (size_t column = 0; column < sample.columns.size(); ++column) {
+    TraitVerdict verdict = judge({Trait::Kind::numbers, name, {column}});
+    if (verdict.kind == VerdictKind::same) {
+      rows.columns.push_back(column);
+    } else if (std::ranges::binary_search(sample.doubtful, column)) {
+      if (!has_same_count || verdict.kind == VerdictKind::flaky ||
+          verdict.hits < runs(Assembler::own))
+        continue;
+      verdict.kind = VerdictKind::steady_timing;
+      const Strings wanted = verdict.trait.value_in(*reference_[0]);
+      const Strings got = verdict.trait.value_in(*own_[0]);
+      const auto [one, other] = std::ranges::mismatch(got, wanted);
+      verdict.own = {*one};
+      verdict.reference = {*other};
+    } else if (verdict.kind == VerdictKind::rounding) {
+      rows.rounded.push_back(column);
+    }
+    all.push_back(std::move(verdict));
   }
+  if (!has_same_count || sample.lines.size() == 1) return all;
+  if (all.emplace_back(judge(rows)).kind != VerdictKind::same) return all;
+  // Threads print in any order.
+  const TraitVerdict order = judge({Trait::Kind::order, name, rows.columns});
+  if (order.kind == VerdictKind::reordered) all.push_back(order);
+  return all;
+}
+
+/// A parallel build that comes first prints in any order.
+bool RunComparison::ends_in_another_order() const {
+  const std::vector<size_t> own = steady_end_of(own_);
+  const std::vector<size_t> reference = steady_end_of(reference_);
+  const auto [one, other] = std::ranges::mismatch(own, reference);
+  return one != own.end() && other != reference.end();
+}
+
+std::vector<TraitVerdict> RunComparison::output_verdicts() const {
+  using VerdictKind = TraitVerdict::Kind;
+  std::map<std::string, const CommandOutput::Group*> groups;
+  for (const Runs* side : {&own_, &reference_}) {
+    for (const auto& run : std::set(side->begin(), side->end())) {
+      for (const auto& [name, group] : run->output.groups) groups[name] = &group;
+    }
+  }
+  std::vector<TraitVerdict> all;
+  for (const auto& [name, sample] : groups) append(all, group_verdicts(name, *sample));
+  const bool wavers = any_of(all, [](auto& one) { return one.kind == VerdictKind::flaky; });
   for (TraitVerdict& verdict : all) {
     // Where the output has chance in it, a line that comes now and then is more of that.
-    if (output_wavers && verdict.trait.is_of_output() && verdict.hits > 0 &&
-        verdict.hits < runs(Assembler::own))
+    if (wavers && verdict.hits > 0 && verdict.hits < runs(Assembler::own))
       verdict.kind = VerdictKind::flaky;
   }
-  // Parallel builds and threads print in any order.
-  if (all.back().trait.kind == Trait::Kind::order &&
-      (output_changes || all.back().kind == VerdictKind::flaky))
-    all.pop_back();
+  if (all_of(all, [](auto& one) { return one.kind == VerdictKind::same; }) &&
+      ends_in_another_order())
+    all.push_back({{Trait::Kind::order}, VerdictKind::reordered, runs(Assembler::own)});
+  return all;
+}
+
+std::vector<TraitVerdict> RunComparison::verdicts() const {
+  std::set<std::string> tests;
+  for (const Runs* side : {&own_, &reference_}) {
+    for (const auto& run : std::set(side->begin(), side->end())) {
+      for (const auto& [name, state] : run->tests) tests.insert(name);
+    }
+  }
+  std::vector<TraitVerdict> all{judge({Trait::Kind::ending})};
+  for (const std::string& name : tests) all.push_back(judge({Trait::Kind::test, name}));
+  // What a test runner prints only repeats its report. What a failing reference prints is no guide.
+  if (tests.empty() && all_of(reference_, [](auto& run) { return run->ending == passing_ending; }))
+    append(all, output_verdicts());
   return all;
 }
 

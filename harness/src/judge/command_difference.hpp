@@ -19,10 +19,18 @@ RunResults results_of(const CommandRun& run);
 
 /// One thing that each run has, such as the result of a test.
 struct Trait {
-  enum class Kind { ending, test, lines, numbers, order };
+  enum class Kind {
+    ending,
+    test,
+    lines,    ///< how many a group has
+    numbers,  ///< of one column, in any order
+    rows,     ///< which numbers are together on a line
+    order     ///< of the lines of a group
+  };
   Kind kind = Kind::ending;
-  std::string name;   ///< of a test, or of a group of lines
-  size_t column = 0;  ///< of `numbers`
+  std::string name;  ///< of a test, or of a group of lines
+  CommandOutput::Columns columns;
+  CommandOutput::Columns rounded;  ///< further columns of `rows`
 
   bool is_of_output() const { return kind != Kind::ending && kind != Kind::test; }
   Strings value_in(const RunResults& run) const;
@@ -40,7 +48,8 @@ struct TraitVerdict {
     reference_fails,
     not_run,  ///< a test, on one side
     rounding,
-    reordered
+    reordered,
+    steady_timing  ///< it looks like a timing or an address, and differs as a result would
   };
   Trait trait;
   Kind kind = Kind::same;
@@ -71,7 +80,10 @@ class RunComparison {
   using Runs = std::vector<std::shared_ptr<const RunResults>>;
 
   const Runs& runs_of(Assembler side) const { return side == Assembler::own ? own_ : reference_; }
-  std::vector<Trait> traits() const;
+  std::vector<TraitVerdict> output_verdicts() const;
+  std::vector<TraitVerdict> group_verdicts(const std::string& name,
+                                           const CommandOutput::Group& sample) const;
+  bool ends_in_another_order() const;
   TraitVerdict judge(const Trait& trait) const;
   TraitVerdict::Kind sureness(int hits) const;
   bool has_own_runs_enough(int hits) const;

@@ -42,6 +42,17 @@ std::string side_text(const std::string& label, const Strings& lines) {
   return text;
 }
 
+std::string no_difference_text(const CommandComparison& result) {
+  const auto has_trait = [&](Trait::Kind kind) {
+    return any_of(result.verdicts, [&](auto& verdict) { return verdict.trait.kind == kind; });
+  };
+  if (has_trait(Trait::Kind::test)) return "\nNo difference was found in the tests.\n";
+  return fmt::format(
+      "\nNo difference was found in the exit status{}.\nFiles that the command writes are not "
+      "compared.\n",
+      has_trait(Trait::Kind::lines) ? " or the output" : ", and there is no output to compare");
+}
+
 std::string differences_text(const CommandComparison& result) {
   std::string text;
   std::map<int, Strings> tests;
@@ -60,7 +71,7 @@ std::string differences_text(const CommandComparison& result) {
                         result.own_runs);
     for (const std::string& name : first_few(names)) text += "  " + name + '\n';
   }
-  if (text.empty()) return "\nNo difference was found.\n";
+  if (text.empty()) return no_difference_text(result);
   text += '\n';
   for (const Strings& set : result.culprits) text += "Carried by: " + join(set, " + ") + '\n';
   if (!result.narrowing_note.empty())

@@ -57,7 +57,7 @@ def test_the_reference_may_be_an_older_ptxas(author):
 
 
 def test_it_passes_only_where_the_swap_took_effect(author):
-    timed = f"{ASSEMBLE}; echo took $$ ms"
+    timed = f"{ASSEMBLE}; echo sum in $$ ms"
     assert "No difference" in crosscheck(author, timed, "--sarif", "log.sarif", status=0)
     assert json.loads((author.folder / "log.sarif").read_text())["runs"][0]["results"] == []
     for build, why in [

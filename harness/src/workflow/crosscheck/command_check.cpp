@@ -204,6 +204,11 @@ std::string why_untold(const TraitVerdict& verdict, const CommandComparison& res
              example;
     case VerdictKind::reordered:
       return "it has the same lines in another order";
+    case VerdictKind::steady_timing:
+      return fmt::format(
+          "it has {} where the reference has {} in every run; if that is only a timing or an "
+          "address, say --accept output",
+          verdict.own.at(0), verdict.reference.at(0));
   }
   return "";
 }

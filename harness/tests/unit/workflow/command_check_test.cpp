@@ -113,9 +113,10 @@ TEST_F(CrosscheckingACommand, ADifferenceThatComesNowAndThenTakesMoreRuns) {
 
 TEST_F(CrosscheckingACommand, TimingsAreNoDifferenceAndHideNone) {
   for (const char* line :
-       {"took {}", "done in {}.5 ms", "1 passed in 0.{}s", "Kernel time (us): {}", "real\t0m{}.1s",
-        "{}.2 GB/s", "{} it/s", "2026-01-0{0} 10:0{0}:00 go", "[{}/9] Building a.o", "gpu_time={}",
-        "ptxas info    : Used {} registers", "at 0x7f00000000{}0", "Elapsed: {}e-3"}) {
+       {"took {} ms", "done in {}.5 ms", "1 passed in 0.{}s", "Kernel time (us): {}",
+        "real\t0m{}.1s", "{}.2 GB/s", "{} it/s", "Time: {} ms", "gpu_time={}",
+        "-- Configuring done (0.{}s)", "ptxas info    : Used {} registers", "Elapsed: {}e-3",
+        "elapsed 0:00:0{}"}) {
     const auto with = [&](int number) { return fmt::format(fmt::runtime(line), number); };
     EXPECT_EQ(status_printing(with(1) + "\nsum 7", with(9) + "\nsum 7"), 0) << line;
   }
@@ -123,6 +124,54 @@ TEST_F(CrosscheckingACommand, TimingsAreNoDifferenceAndHideNone) {
   EXPECT_EQ(status_printing("time step 1: 5 sums", "time step 1: 0 sums"), 1);
   EXPECT_EQ(status_printing("0 5", "0 0"), 1);
   EXPECT_TRUE(mentions_text(text, "own:       0 5\n  reference: 0 0\n"));
+}
+
+TEST_F(CrosscheckingACommand, WhatOnlyLooksLikeATimingHasToVaryLikeOne) {
+  for (const char* line :
+       {"max velocity {}.5 m/s", "arrival_time = {}", "checksum 0x7a11b2c3d4e{}", "took {} steps",
+        "spike at {} ms", "2026-01-0{0} 10:0{0}:00 go", "[{}/9] tests pass", "Time: 10:00:0{}"}) {
+    const auto with = [&](int number) { return fmt::format(fmt::runtime(line), number); };
+    EXPECT_EQ(status([&](auto&) { return printing(with(runs) + ", sum 7"); }), 0) << line;
+    EXPECT_EQ(status_printing(with(1), with(9)), 77) << line;
+  }
+  const auto beside_a_timing = [&](const IsOwn& is_own) {
+    return printing(fmt::format("{} m/s after {} s", is_own("a.cu") ? 912 : 3, runs));
+  };
+  EXPECT_EQ(status(beside_a_timing), 77);
+  EXPECT_TRUE(mentions_text(text, "912 m/s where the reference has 3 m/s"));
+}
+
+TEST_F(CrosscheckingACommand, NumbersThatChangePlacesDiffer) {
+  const auto after_a_parallel_build = [&](const std::string& own, const std::string& reference) {
+    return status([&](const IsOwn& is_own) {
+      return printing(
+          (runs % 3 == 0 ? "cc a\ncc b\n[1/2] x\n[2/2] y\n" : "cc b\ncc a\n[1/2] y\n[2/2] x\n") +
+          replace_all(is_own("a.cu") ? own : reference, "RUN", std::to_string(runs)));
+    });
+  };
+  EXPECT_EQ(after_a_parallel_build("v[0] = 7\nv[1] = 9", "v[0] = 7\nv[1] = 9"), 0);
+  EXPECT_EQ(after_a_parallel_build("v[0] = 7\nv[1] = 9", "v[0] = 9\nv[1] = 7"), 1);
+  EXPECT_TRUE(mentions_text(text, "own:       v[0] = 7"));
+  EXPECT_EQ(after_a_parallel_build("0 7 RUN\n1 9 RUN", "0 9 RUN\n1 7 RUN"), 1);
+  EXPECT_EQ(after_a_parallel_build("0 7.00001\n1 9.0", "0 9.0\n1 7.0"), 1);
+  EXPECT_EQ(after_a_parallel_build("1 9.0\n0 7.00001", "0 7.0\n1 9.0"), 77);
+  EXPECT_EQ(after_a_parallel_build("7\n9", "9\n7"), 77);
+  EXPECT_EQ(after_a_parallel_build("yes\nno\nend", "no\nyes\nend"), 77);
+}
+
+TEST_F(CrosscheckingACommand, EveryByteOfAResultCounts) {
+  for (const auto& [own, reference] :
+       std::map<std::string, std::string>{{"\1\2", "\3\2"},
+                                          {"\xff\xfe", "\xfd\xfe"},
+                                          {"\1\t\1", "\1 \1"},
+                                          {"0.5", "3.5"},
+                                          {"1.25 2.5 x", "7.25 2.5 x"},
+                                          {"1>0", "2>0"},
+                                          {"\x1b[32m5", "\x1b[32m0"}})
+    EXPECT_EQ(status_printing(own, reference), 1) << own;
+  EXPECT_EQ(status_printing("", ""), 0);
+  EXPECT_TRUE(mentions_text(text, "no output to compare"));
+  EXPECT_TRUE(mentions_text(text, "1 of 1 result judged"));
 }
 
 TEST_F(CrosscheckingACommand, OutputThatVariesByItselfIsLeftOut) {
