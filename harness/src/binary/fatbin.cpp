@@ -166,8 +166,15 @@ std::string options_of_cubin(std::string_view start) {
 }
 
 std::optional<int> virtual_arch_of_cubin(std::string_view start) {
-  if (!start.starts_with(ELFMAG) || number_at<uint8_t>(start, EI_ABIVERSION) > 7)
-    return std::nullopt;
+  if (!start.starts_with(ELFMAG)) return std::nullopt;
+  if (number_at<uint8_t>(start, EI_ABIVERSION) > 7) {
+    // A note of type 1000 has its own version, and then that number.
+    constexpr std::string_view head("\xe8\x03\0\0NVIDIA Corp\0", 16);
+    const size_t note = start.find(head);
+    if (note == std::string_view::npos || note + head.size() + 4 > start.size())
+      return std::nullopt;
+    return number_at<uint16_t>(start, note + head.size() + 2);
+  }
   return number_at<uint8_t>(start, offsetof(Elf64_Ehdr, e_flags) + 2);
 }
 

@@ -37,7 +37,7 @@ std::optional<Version> toolkit_of_cubin(std::string_view start);
 /// The options that ptxas made a cubin with, by its start. Empty if it does not say.
 std::string options_of_cubin(std::string_view start);
 
-/// The number of the virtual architecture that a cubin was compiled from, if its header has it.
+/// The number of the virtual architecture that a cubin was compiled from, by its start.
 std::optional<int> virtual_arch_of_cubin(std::string_view start);
 
 /// The series that writes PTX of this .version.

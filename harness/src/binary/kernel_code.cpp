@@ -86,6 +86,17 @@ void complete_kernels(std::vector<KernelFigures>& kernels, std::string_view outp
     CodeReader(kernels).read(output, "");
 }
 
+bool same_machine_code(const std::string& one, const std::string& other) {
+  const auto code_of = [](const std::string& cubin) {
+    std::map<std::string, std::string> code;
+    each_section(cubin, [&](auto& /*file*/, std::string_view name, std::string_view content) {
+      if (name.starts_with(".text.")) code.emplace(name, content);
+    });
+    return code;
+  };
+  return code_of(one) == code_of(other);
+}
+
 std::string kernel_name(const std::string& symbol) {
   static const Pattern of_static(R"(\A(__nv_static_(\d{1,4})_))");
   static const Pattern versioned{std::string(versioned_namespace)};

@@ -8,6 +8,9 @@ namespace curepro {
 /// `output`: a cubin, a fat binary, or an ELF file that holds them. Throws Error.
 void complete_kernels(std::vector<KernelFigures>& kernels, std::string_view output);
 
+/// Whether two cubins have the same functions with the same instructions. Throws Error.
+bool same_machine_code(const std::string& one, const std::string& other);
+
 /// Demangled, and without what differs between two builds of one kernel: the namespaces in which
 /// Thrust, CUB and libcu++ put their version, and nvcc's prefixes for what is static.
 std::string kernel_name(const std::string& symbol);

@@ -25,6 +25,7 @@ struct CrosscheckArguments {
   CommandCheckOptions tests;
   MatrixOptions matrix;
   Strings accept;
+  Strings cases;
   std::string output;
   OutputFile pack{Document::pack};
   OutputFile sarif{Document::sarif};
@@ -39,7 +40,8 @@ void require_fitting_arguments(const CrosscheckArguments& given) {
   const bool has_command = !given.tests.command.empty();
   if (!given.run_pack.empty() &&
       (has_command || given.names_ptxas() || given.pack.wanted() ||
-       given.paths.size() + given.accept.size() + given.matrix.archs.size() > 0))
+       given.paths.size() + given.accept.size() + given.cases.size() + given.matrix.archs.size() >
+           0))
     throw Error("a pack has its inputs already: it takes only -o, -j, --sarif and --json");
   if (given.run_pack.empty() && has_command == !given.paths.empty())
     throw Error("name either the files to check, or after `--` a command");
@@ -134,7 +136,8 @@ class CrosscheckRun {
 
   /// Looks up the toolkits first, and the known cases then.
   PtxInputs gathered(const std::function<PtxInputs()>& gather) {
-    const Subjects suite = known_subjects();
+    Subjects suite = known_subjects();
+    if (!given_.cases.empty()) append(suite, select_cases(given_.cases).subjects);
     const Acceptance accepted = acceptance_of(given_.accept, suite);
     Toolkits all = load_toolkits(context_.notify, LonePtxas::taken);
     std::erase_if(all, [](const ToolkitPtr& toolkit) { return toolkit->origin == Origin::mixed; });
@@ -250,6 +253,7 @@ void add_crosscheck_command(Command& program) {
                  "Write one file that does the check by itself on a GPU of --arch");
   command.option("--accept", "LIST", given->accept,
                  "Cases that are known to be there, and files that cannot be checked", true);
+  command.option("--cases", "DIR", given->cases, "Your own cases, beside the suite's", false);
   command.output("--sarif", given->sarif, "Also write SARIF");
   given->tests.add_to(command);
   given->matrix.add_jobs_option(command);

@@ -122,7 +122,7 @@ StepOutcome run_nvcc(const Trial& trial, const Step& step, const Files& inputs,
   StepResult& result = outcome.result;
   log.explain(result);
   const fs::path made = workspace.path() / step.output;
-  if (result.ok() && entry) {
+  if (result.ok() && entry && step.emit != Emit::ptx) {
     // It may be of any kind, and nothing uses it.
     result.malformed = !entry->only_lists_headers && !is_file(made);
   } else if (result.ok()) {

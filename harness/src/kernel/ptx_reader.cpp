@@ -33,13 +33,39 @@ std::optional<Word> integer_literal(std::string_view text) {
   return size && is_negative ? std::optional(-*size) : size;
 }
 
-/// Between the braces of one function.
-class PtxBodyReader {
+/// What follows one .entry or .func.
+class PtxFunctionReader {
  public:
-  PtxBodyReader(PtxWords& words, PtxFunction& function) : words_(words), function_(function) {}
+  PtxFunctionReader(PtxWords& words, PtxFunction& function) : words_(words), function_(function) {}
 
-  void read() {
-    for (scopes_.emplace_back(); !scopes_.empty();) {
+  /// Up to and with the opening brace. False for a declaration.
+  bool read_head() {
+    scopes_.emplace_back();
+    int depth = 0;
+    for (std::string word = words_.take(); word != "{"; word = words_.take()) {
+      if (word == ";") return false;
+      const bool is_name = std::isalpha(word[0]) != 0 || contains("_$%", word.substr(0, 1));
+      if (word == "(" || word == ")") {
+        depth += word == "(" ? 1 : -1;
+      } else if (word == ".pragma") {
+        read_directive(word);
+      } else if (word == ".reg") {
+        const int width = read_register_type(word);
+        const std::string name = words_.take();
+        scopes_.back().declared[name] = {width};
+        function_.returned.push_back(register_named(name));
+      } else if (is_name && depth > 0 && function_.is_kernel) {
+        function_.kernel_parameters.insert(std::move(word));
+      } else if (is_name && depth == 0 && function_.name.empty()) {
+        function_.name = std::move(word);
+      }
+    }
+    if (function_.name.empty()) words_.refuse("a function has no name");
+    return true;
+  }
+
+  void read_body() {
+    while (!scopes_.empty()) {
       const int line = words_.line();
       std::string word = words_.take();
       if (word == "{") {
@@ -119,14 +145,19 @@ class PtxBodyReader {
     function_.locations.push_back(location);
   }
 
-  void read_registers(std::string type) {
+  /// Returns the width.
+  int read_register_type(std::string type) {
     while (words_.peek().starts_with('.')) type += words_.take();
     const std::string_view last = std::string_view(type).substr(type.rfind('.') + 1);
     const size_t digits = std::min(last.find_first_of("0123456789"), last.size());
     int width = whole_text_as<int>(last.substr(digits)).value_or(0);
     if (last == "pred") width = 1;
     if (last.ends_with("16x2")) width = 32;
-    if (contains(type, ".v")) width = 0;
+    return contains(type, ".v") ? 0 : width;
+  }
+
+  void read_registers(const std::string& directive) {
+    const int width = read_register_type(directive);
     do {
       Declared& declared = scopes_.back().declared[words_.take()] = {width};
       if (!words_.take_if("<")) continue;
@@ -218,27 +249,6 @@ class PtxBodyReader {
   std::map<std::array<int, 3>, int> places_;  ///< the last location of each file, line and column
 };
 
-/// Takes what follows .entry or .func, and the opening brace. False for a declaration.
-bool read_function_head(PtxWords& words, PtxFunction& function) {
-  int depth = 0;
-  for (std::string word = words.take(); word != "{"; word = words.take()) {
-    if (word == ";") return false;
-    const bool is_name = std::isalpha(word[0]) != 0 || contains("_$%", word.substr(0, 1));
-    if (word == "(" || word == ")") {
-      depth += word == "(" ? 1 : -1;
-    } else if (word == ".pragma") {
-      while (words.take() != ";") {
-      }
-    } else if (is_name && depth > 0 && function.is_kernel) {
-      function.kernel_parameters.insert(std::move(word));
-    } else if (is_name && depth == 0 && function.name.empty()) {
-      function.name = std::move(word);
-    }
-  }
-  if (function.name.empty()) words.refuse("a function has no name");
-  return true;
-}
-
 }  // namespace
 
 std::optional<Word> PtxTerm::literal(Type type) const {
@@ -275,8 +285,9 @@ std::optional<PtxFunction> PtxReader::next() {
     }
     if (word != ".entry" && word != ".func") continue;
     PtxFunction function{.is_kernel = word == ".entry"};
-    if (!read_function_head(*words_, function)) continue;
-    PtxBodyReader(*words_, function).read();
+    PtxFunctionReader reader(*words_, function);
+    if (!reader.read_head()) continue;
+    reader.read_body();
     return function;
   }
   return std::nullopt;

@@ -57,6 +57,7 @@ struct PtxFunction {
   std::vector<PtxInstruction> instructions;
   /// By number. One name in two scopes is two registers. The width is 0 for a vector.
   std::vector<int> register_widths;
+  std::vector<int> returned;  ///< the registers that are its parameters, and so may be its results
   std::vector<PtxLocation> locations;
 };
 

@@ -28,7 +28,6 @@ void PtxWords::keep(int byte) {
 }
 
 void PtxWords::skip_comment(bool is_one_line) {
-  next_byte();
   for (int last = 0;;) {
     const int byte = next_byte();
     if (byte == EOF && !is_one_line) refuse("it ends inside a comment");
@@ -37,9 +36,18 @@ void PtxWords::skip_comment(bool is_one_line) {
   }
 }
 
+/// cicc writes what is not ASCII as three octal digits.
+int PtxWords::read_escape() {
+  const auto is_octal = [&] { return in_.sgetc() >= '0' && in_.sgetc() <= '7'; };
+  if (!is_octal()) return next_byte();
+  int byte = 0;
+  for (int digits = 0; digits < 3 && is_octal(); ++digits) byte = byte * 8 + next_byte() - '0';
+  return byte;
+}
+
 void PtxWords::read_string() {
   for (int byte = next_byte(); byte != '"'; byte = next_byte()) {
-    if (byte == '\\') byte = next_byte();
+    if (byte == '\\') byte = read_escape();
     if (byte == EOF) refuse("it ends inside a string");
     keep(byte);
   }
@@ -65,7 +73,9 @@ void PtxWords::advance() {
   for (; byte != EOF; byte = next_byte()) {
     word_line_ = line_;
     if (byte == '/' && (in_.sgetc() == '/' || in_.sgetc() == '*')) {
-      skip_comment(in_.sgetc() == '/');
+      skip_comment(next_byte() == '/');
+    } else if (byte == '#') {
+      skip_comment(true);  // a preprocessor's note of the line
     } else if (std::isspace(byte) == 0) {
       break;
     }

@@ -30,6 +30,7 @@ class PtxWords {
   int next_byte();
   void keep(int byte);
   void skip_comment(bool is_one_line);
+  int read_escape();
   void read_string();
   void read_name();
 

@@ -146,7 +146,8 @@ std::vector<Step> build_steps(const Trial& trial, const Overlay& overlay) {
   Step step{.argv = {entry.program.empty() ? "nvcc" : entry.program.string()},
             .source = entry.source,
             .output = "output",
-            .limits = build.limits};
+            .limits = build.limits,
+            .emit = build.emit};
   append(step.argv, entry.arguments);
   if (entry.only_lists_headers) std::erase(step.argv, "-c");
   if (entry.runs_nvcc()) append(step.argv, overlay.flags);

@@ -50,16 +50,26 @@ std::string slice_tallies_text(const std::vector<CrosscheckTally>& tallies) {
   std::string text;
   for (const auto& [toolchain, arch, flags, gpu, counts] : tallies) {
     const size_t share = counts.checked * 100 / std::max<size_t>(counts.instructions, 1);
-    text +=
-        wrap(fmt::format(
-                 "{} for {}{}: {}% of {} in {} are in {} distinct slices, {}{}.", toolchain, arch,
-                 flags.empty() ? "" : " with " + join(flags, " "), share,
-                 plural(counts.instructions, "instruction"), plural(counts.functions, "function"),
-                 counts.distinct, gpu.empty() ? "built and not run" : "run on " + gpu,
-                 counts.cached == 0 ? "" : fmt::format(" ({} of them earlier)", counts.cached)),
-             "", "  ");
+    text += wrap(
+        fmt::format("{} for {}{}: {}% of {} in {} are in {}, {}{}.", toolchain, arch,
+                    flags.empty() ? "" : " with " + join(flags, " "), share,
+                    plural(counts.instructions, "instruction"),
+                    plural(counts.functions, "function"), plural(counts.distinct, "distinct slice"),
+                    gpu.empty() ? "built and not run" : "run on " + gpu,
+                    counts.cached == 0 ? "" : fmt::format(" ({} of them earlier)", counts.cached)),
+        "", "  ");
   }
   return text;
+}
+
+std::string unsliced_text(const std::vector<CheckedInput>& inputs) {
+  Strings names;
+  for (const CheckedInput& input : inputs) {
+    if (input.problems.empty() && input.instructions_checked == 0) names.push_back(input.name);
+  }
+  if (names.empty()) return "";
+  return printable(wrap(join(first_few(names, 4), ", "),
+                        "With nothing to slice, and counted as accepted: ", "  "));
 }
 
 }  // namespace
@@ -185,7 +195,7 @@ std::string crosscheck_summary(const CrosscheckReport& report) {
         "tensor operations, approximate math and cicc are not checked.";
   }
   return printable(slice_tallies_text(report.tallies)) + crosscheck_gaps(report.inputs) +
-         coverage.count() + '\n' + trim(wrap(verdict, "", ""));
+         unsliced_text(report.inputs) + coverage.count() + '\n' + trim(wrap(verdict, "", ""));
 }
 
 Json slice_json(const std::string& function, const Slice& slice) {

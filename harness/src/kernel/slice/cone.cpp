@@ -78,9 +78,10 @@ class SliceWriter {
     SliceInput& input = slice_.inputs.emplace_back(SliceInput{holds});
     if (value.range >= 0) input.range = graph_.ranges[value.range];
     if (holds == pred) input.range.most = 1;
-    return found->second =
-               kernel().add_input(plain_form_of(holds),
-                                  value.is_uniform ? Source::parameter : Source::load, no_values);
+    return found->second = kernel().add_input(
+               plain_form_of(holds),
+               value.is_uniform && !cone_.loads_parameters ? Source::parameter : Source::load,
+               no_values);
   }
 
   bool is_at_hand(int index) const {
@@ -172,6 +173,26 @@ std::optional<Slice> slice_of(const ValueGraph& graph, const Cone& cone) {
   std::optional<Slice> slice = SliceWriter(graph, cone).slice();
   if (slice) slice->kernel = tidied(std::move(slice->kernel));
   return slice;
+}
+
+std::optional<Slice> without_operation(Slice slice, int origin) {
+  Kernel& kernel = slice.kernel;
+  Statement* gone = first_where(kernel.statements, [&](const Statement& statement) {
+    return statement.origin == origin && statement.action == Action::assign;
+  });
+  if (gone == nullptr) return std::nullopt;
+  const Type type = kernel.variables[gone->target];
+  slice.inputs.push_back({type, {.most = type == pred ? 1 : ~Word{0}}});
+  const Operand loaded{kernel.add_input(plain_form_of(type), Source::load, {})};
+  const Operation* op =
+      is_plain(type) ? &copy_of(type)
+                     : &operation_named(type == pred ? "setp.ne.u32" : ptx_name(type) + ".bits");
+  *gone = {Action::assign, gone->target, op, {loaded, Operand::fixed(0)}};
+  Slice rest{tidied(kernel), {}, slice.instructions};
+  for (const Input& kept : rest.kernel.inputs)
+    rest.inputs.push_back(slice.inputs.at(
+        std::ranges::find(kernel.inputs, kept.values, &Input::values) - kernel.inputs.begin()));
+  return rest;
 }
 
 std::string Slice::digest() const {

@@ -13,6 +13,7 @@ struct Cone {
   std::set<int> members;
   /// The branches that the root lies behind, the outermost first. Their conditions are members.
   std::vector<Fork> guards;
+  bool loads_parameters = false;  ///< so that each thread has another value of them
 };
 
 /// Nothing, if it would be too long.

@@ -30,6 +30,10 @@ std::vector<int> registers_written(const PtxInstruction& instruction) {
 
 Registers::Registers(const PtxFunction& function, ValueGraph& graph) : graph_(graph) {
   for (const int width : function.register_widths) registers_.push_back({width});
+  for (const int reg : function.returned) {
+    registers_[reg].escapes = true;
+    registers_[reg].blocks.push_back(-1);  // the caller's
+  }
   for (int block = 0; block < std::ssize(graph.blocks); ++block) {
     for (int i = graph.blocks[block].first; i < graph.blocks[block].end; ++i) {
       for (const int reg : registers_written(function.instructions[i]))

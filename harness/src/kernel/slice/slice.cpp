@@ -19,10 +19,13 @@ struct ConeLimits {
   int depth;   ///< within which all is taken
   int shared;  ///< further values that others use too, and that would be built again for each
   bool guards;
+  bool stops_at_free_values = false;
 };
 /// The later ones are for where no input gets through the guards, or gives a defined result.
 constexpr std::array<ConeLimits, 3> cone_limits{
     {{48, pattern_depth, 6, true}, {48, pattern_depth, 6, false}, {4, 1, 0, false}}};
+
+constexpr ConeLimits window_limits{12, pattern_depth, 0, true, true};
 
 bool is_fixed(const Value& value) {
   return value.kind == Value::Kind::operation &&
@@ -35,6 +38,17 @@ bool may_hide_operands(const Value& value) {
          (value.op->result == pred && value.op->stem != "condition");
 }
 
+/// Whether it treats a few values specially, such as the least int, which a long computation
+/// before it would hardly ever give.
+bool has_special_values(const Value& value) {
+  if (value.kind != Value::Kind::operation) return value.kind == Value::Kind::choice;
+  constexpr std::array plain{"add",        "mul",       "mul.wide",       "logic",     "not",
+                             "shl",        "shr",       "convert",        "pack",      "copy",
+                             "thread",     "select",    "condition",      "float.add", "float.mul",
+                             "float.bits", "half.bits", "half.arithmetic"};
+  return !has(plain, value.op->stem);
+}
+
 class Slicer {
  public:
   Slicer(const ValueGraph& graph, const OnSlice& take)
@@ -43,15 +57,19 @@ class Slicer {
         users_(graph.values.size()),
         is_covered_(graph.values.size()),
         is_sliced_(graph.values.size()),
+        can_be_anything_(graph.values.size()),
         is_checked_(graph.results.size()) {}
 
   size_t cut_all() && {
+    for (int index = 0; index < std::ssize(graph_.values); ++index)
+      can_be_anything_[index] = takes_every_value(at(index));
     for (int index = static_cast<int>(graph_.values.size()); index-- > 0;) {
       if (at(index).is_sink) ++users_[index];
       if (users_[index] > 0) for_operands(index, [&](int operand) { ++users_[operand]; });
     }
     for (int index = static_cast<int>(graph_.values.size()); index-- > 0;) {
       const bool is_due = at(index).is_sink || (users_[index] > 0 && !is_covered_[index]);
+      if (users_[index] > 0 && has_special_values(at(index))) cut_window(index);
       if (!is_due || is_leaf(index)) continue;
       for (const ConeLimits& limits : cone_limits) {
         if (cut(cone_at(index, limits))) break;
@@ -102,6 +120,10 @@ class Slicer {
       const Value& value = at(next.index);
       if (is_fixed(value)) cone.members.insert(next.index);
       if (is_leaf(next.index) || next.is_last || cone.members.contains(next.index)) continue;
+      const bool mixes =
+          value.operand_count() > 1 && (next.depth > 2 || !is_constant(value.operands[1]));
+      if (limits.stops_at_free_values && next.depth > 1 && mixes && can_be_anything_[next.index])
+        continue;
       const bool fits = limits.operations > 0 &&
                         (next.depth <= limits.depth || next.is_private || limits.shared-- > 0);
       if (!fits && !tells_range(value)) continue;
@@ -168,6 +190,42 @@ class Slicer {
     }
   }
 
+  bool takes_every_value(const Value& value) const {
+    if (value.kind == Value::Kind::input)
+      return value.range < 0 || graph_.ranges[value.range].most == ~Word{0};
+    if (value.kind != Value::Kind::operation || value.op->slots.empty()) return false;
+    const auto is_free = [&](size_t i) {
+      return !value.operands[i].is_constant() && can_be_anything_[value.operands[i].variable];
+    };
+    const auto keeps_all = [&](size_t i) {
+      return !is_constant(value.operands[i]) || value.operands[i].constant % 2 == 1;
+    };
+    const std::string& stem = value.op->stem;
+    if (stem == "convert")
+      return is_free(0) && width_of(value.op->slots[0].type) > width_of(value.type);
+    if (stem == "neg" || stem == "not") return is_free(0);
+    if (stem == "add" || value.op->name.starts_with("xor.b")) return is_free(0) || is_free(1);
+    return stem == "mul" &&
+           ((is_free(0) && keeps_all(1)) || (is_free(1) && keeps_all(0)) || is_free(2));
+  }
+
+  /// A short slice whose inputs are all loads, and stand for computed values that can be anything.
+  /// So each has every edge value, and none that the function rules out.
+  void cut_window(int root) {
+    Cone cone = cone_at(root, window_limits);
+    cone.loads_parameters = true;
+    bool is_new = false;
+    for (const int member : cone.members) {
+      for_operands(member, [&](int operand) {
+        const bool is_cut =
+            !cone.members.contains(operand) && (!is_leaf(operand) || at(operand).is_uniform);
+        is_new = is_new || (is_cut && can_be_anything_[operand]);
+      });
+    }
+    const std::optional<Slice> slice = is_new ? slice_of(graph_, cone) : std::nullopt;
+    if (slice && !slice->instructions.empty() && broken_rule(slice->kernel).empty()) take_(*slice);
+  }
+
   bool cut(const Cone& cone) {
     if (all_of(cone.members, [&](int member) { return at(member).instruction < 0; })) return true;
     const std::optional<Slice> slice = slice_of(graph_, cone);
@@ -181,6 +239,7 @@ class Slicer {
   std::vector<int> users_;  ///< that reach a sink, which counts as one
   std::vector<bool> is_covered_;
   std::vector<bool> is_sliced_;
+  std::vector<bool> can_be_anything_;
   std::vector<bool> is_checked_;  ///< by instruction
 };
 

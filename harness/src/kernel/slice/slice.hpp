@@ -22,6 +22,9 @@ struct Slice {
   std::string digest() const;
 };
 
+/// With a load in place of the operation of that origin, if it has one.
+std::optional<Slice> without_operation(Slice slice, int origin);
+
 /// Returns false if the slice tests nothing. Smaller ones are then cut in its place.
 using OnSlice = std::function<bool(const Slice&)>;
 

@@ -63,10 +63,18 @@ Assemblers::Choice Assemblers::toolkits_for(const std::set<Version>& told) const
     throw Error("its ptxas, of CUDA {}, is not here; {}", join(versions, " or "),
                 way_to_get(*told.rbegin()));
   if (builds_in_series(told) == 1) return {{of_series}};
-  return {{of_series},
-          fmt::format("it says only that it is from CUDA {}, which has several builds of ptxas; "
-                      "if it is from the one that was tried, say --cuda {}",
-                      join(versions, " or "), of_series->version.nvcc.str())};
+  return {
+      {of_series},
+      fmt::format(
+          "it says only that it is from CUDA {}, which has several builds of ptxas; "
+          "if it is from the one that was tried, check it apart from other files with --cuda {}",
+          join(versions, " or "), of_series->version.nvcc.str())};
+}
+
+bool Assemblers::overrules(const std::set<Version>& told) const {
+  return !told.empty() && !named.empty() && !any_of(named, [&](const ToolkitPtr& toolkit) {
+    return told.contains(toolkit->version.nvcc) || told.contains(toolkit->version.nvcc.series());
+  });
 }
 
 Strings Assemblers::archs_for(const Strings& own) const {

@@ -6,6 +6,12 @@
 
 namespace curepro {
 
+inline constexpr const char* left_to_driver =
+    "it has no machine code for this GPU, so the driver would assemble it; name a ptxas with "
+    "--cuda";
+inline constexpr const char* left_to_link =
+    "it is built for link-time optimisation, so its PTX is only made at the link";
+
 /// Decides which ptxas an input is checked with, and for which architectures. Where it cannot, it
 /// throws an Error that says what to do.
 struct Assemblers {
@@ -21,6 +27,8 @@ struct Assemblers {
   };
   /// `told` are the builds or the series that the input may be from.
   Choice toolkits_for(const std::set<Version>& told) const;
+  /// Whether the user has named a ptxas that the input is not from.
+  bool overrules(const std::set<Version>& told) const;
   /// `own` are those that it has machine code for. With none, it is assembled for the GPU.
   Strings archs_for(const Strings& own) const;
 };

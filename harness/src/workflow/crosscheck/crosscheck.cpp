@@ -108,14 +108,10 @@ class SetupCheck {
         continue;
       }
       cores.add([&, digest = digest] {
-        try {
-          Miscompile found = study.of(troubled.slice, troubled.result);
-          const std::lock_guard lock(mutex);
-          studied_.emplace(digest, std::move(found));
-        } catch (const Error& doubt) {
-          troubled.result.problem =
-              fmt::format("a slice was wrong, but is not confirmed: {}", doubt.what());
-        }
+        MiscompileStudy::Found found = study.all_in(troubled.slice, troubled.result);
+        troubled.result.problem = found.doubt;
+        const std::lock_guard lock(mutex);
+        studied_[digest] = std::move(found.miscompiles);
         progress.advance({});
       });
     }
@@ -123,8 +119,11 @@ class SetupCheck {
   }
 
   void place_troubled_slices() {
-    std::map<std::string, int> origins;
-    for (const auto& [digest, found] : studied_) origins[digest] = found.origin;
+    SliceOrigins origins;
+    for (const auto& [digest, troubled] : pass_.troubled) {
+      for (const Miscompile& found : studied_[digest]) origins[digest].push_back(found.origin);
+      if (!troubled.result.problem.empty()) origins[digest].push_back(-1);
+    }
     std::vector<std::vector<SlicePlace>> places(units_.size());
     WorkQueue cores(context_.options.threads());
     for (size_t i = 0; i < units_.size(); ++i)
@@ -138,10 +137,10 @@ class SetupCheck {
 
   /// Slices overlap, so several show the same fault in one place.
   void add_place(const PtxUnit& unit, const SlicePlace& place) {
-    const auto studied = studied_.find(place.digest);
-    if (studied == studied_.end())
+    const std::vector<Miscompile>& studied = studied_.at(place.digest);
+    if (place.fault == studied.size())
       return leave_out(unit, pass_.troubled.at(place.digest).result.problem);
-    const Miscompile& found = studied->second;
+    const Miscompile& found = studied[place.fault];
     const std::string cause =
         found.study.known.empty() ? found.study.causes.principal() : found.study.known;
     if (!placed_
@@ -154,8 +153,10 @@ class SetupCheck {
     append(key, found.right_with);
     const auto [number, is_new] = numbers_.try_emplace(key, report_.miscompiles.size());
     if (is_new) report_.miscompiles.push_back(found);
-    report_.findings.push_back(
-        {number->second, unit.input, place, has(setting_.accepted_cases, found.study.known)});
+    const bool is_accepted =
+        !found.fitting_cases.empty() &&
+        all_of(found.fitting_cases, [&](auto& name) { return has(setting_.accepted_cases, name); });
+    report_.findings.push_back({number->second, unit.input, place, is_accepted});
   }
 
   Context& context_;
@@ -165,7 +166,7 @@ class SetupCheck {
   CrosscheckReport& report_;
   HuntTarget target_;
   SlicePass pass_;
-  std::map<std::string, Miscompile> studied_;  ///< by digest
+  std::map<std::string, std::vector<Miscompile>> studied_;  ///< by digest
   std::set<std::tuple<size_t, std::string, std::string, int, std::string>> placed_;
   std::map<Strings, size_t> numbers_;  ///< of the report's miscompiles
 };

@@ -4,6 +4,7 @@
 #include "compiler/diagnostics.hpp"
 #include "compiler/entry_reader.hpp"
 #include "compiler/flags.hpp"
+#include "model/arch.hpp"
 #include "suite/in_place.hpp"
 #include "util/interrupt.hpp"
 #include "util/progress.hpp"
@@ -21,6 +22,33 @@ struct PtxJob {
   PtxUnit unit;
 };
 
+/// Each architecture that the call makes machine code for, and the one whose PTX it makes that of.
+std::map<std::string, std::string> machine_code_of(const Arguments& nvcc,
+                                                   const CallSettings& settings,
+                                                   const Toolkit& toolkit,
+                                                   const Strings& gpu_archs) {
+  std::map<std::string, std::string> made;
+  const auto add = [&](const std::string& text) {
+    const Strings names = split(text, "=,[]\"\\ ");
+    const std::string* from = first_where(names, [](auto& name) { return contains(name, "_"); });
+    for (const std::string& name : names) {
+      if (name.starts_with("sm_")) made[parse_arch(name)] = replace_all(*from, "compute_", "sm_");
+    }
+  };
+  for (const Argument& option : nvcc) {
+    if (option.is("-gencode")) add(option.text);
+  }
+  const std::string arch = nvcc.value("-arch");
+  add(arch + "," + join(nvcc.values("-code"), ","));
+  if (arch == "native" || arch.starts_with("all")) {
+    for (const std::string& gpu : gpu_archs)
+      add(arch == "all-major" ? fmt::format("sm_{}0", arch_number(gpu) / 10) : gpu);
+  }
+  if (!nvcc.has(Meaning::architecture))
+    add("sm_" + *settings.arch_list(toolkit.version.nvcc).begin());
+  return made;
+}
+
 /// The same compile, stopped at PTX with the lines of its source.
 BuildEntry stopped_at_ptx(BuildEntry entry, const std::string& arch) {
   entry = with_other_arch(std::move(entry), 0, arch);
@@ -33,8 +61,9 @@ BuildEntry stopped_at_ptx(BuildEntry entry, const std::string& arch) {
 }
 
 /// What nvcc hands to ptxas.
-Strings ptxas_options_of(const Arguments& nvcc) {
-  Strings options = nvcc.forwarded_to(Reader::ptxas).words();
+Strings ptxas_options_of(const Arguments& nvcc, const fs::path& folder) {
+  Strings options =
+      with_options_files(nvcc.forwarded_to(Reader::ptxas).words(), folder, Reader::ptxas);
   if (nvcc.has("-G") && !nvcc.has("-dopt")) append(options, ptxas_debug_flags());
   for (const char* name : {"-maxrregcount", "-Ofc"}) {
     if (nvcc.has(name)) options.push_back(fmt::format("{}={}", name, nvcc.value(name)));
@@ -95,9 +124,12 @@ class DatabasePlan {
     const Arguments arguments(call.arguments);
     if (arguments.has("-dlto") ||
         any_of(settings.flags, [](auto& flag) { return contains(flag, "code=lto_"); }))
-      throw Error("it is built for link-time optimisation, so its PTX is only made at the link");
+      throw Error(left_to_link);
     std::set<Version> told;
-    if (const std::optional<Version> own = toolkits_.of(call)) told.insert(*own);
+    // What CMake has noted is about the program in the database, which may be a wrapper.
+    for (const ToolCall& one : {given.call(), call}) {
+      if (const std::optional<Version> own = toolkits_.of(one)) told = {*own};
+    }
     const Assemblers::Choice choice = assemblers_.toolkits_for(told);
     store_.add_problem(input, choice.doubt);
     given.words = {"env"};
@@ -111,12 +143,15 @@ class DatabasePlan {
     for (const ToolkitPtr& toolkit : choice.toolkits) {
       if (toolkit->is_lone_ptxas())
         throw Error("{} is a ptxas alone, and cannot make PTX of a source", toolkit->name);
-      for (const std::string& arch :
-           assemblers_.archs_for({settings.archs.begin(), settings.archs.end()}))
-        jobs.push_back({stopped_at_ptx(*entry, arch),
+      auto made = machine_code_of(arguments, settings, *toolkit, assemblers_.gpu_archs);
+      Strings own;
+      for (const auto& [arch, from] : made) own.push_back(arch);
+      if (own.empty() && assemblers_.named.empty()) throw Error(left_to_driver);
+      const Strings flags = flags_for_slices(ptxas_options_of(arguments, call.folder));
+      for (const std::string& arch : assemblers_.archs_for(own))
+        jobs.push_back({stopped_at_ptx(*entry, made.contains(arch) ? made[arch] : arch),
                         host_for(*entry, toolkit),
-                        {input, store_.new_file(), toolkit, arch,
-                         flags_for_slices(ptxas_options_of(arguments))}});
+                        {input, store_.new_file(), toolkit, arch, flags}});
     }
   }
 

@@ -17,11 +17,12 @@ struct Miscompile {
   std::string toolchain;
   std::string nvcc;
   std::string arch;
-  /// What was seen to make the whole slice right, and the other builds that get it wrong too.
+  /// What was seen to make it right, and the other builds that get it wrong too.
   Strings workarounds;
   Strings right_with;
   Strings wrong_with;
-  HuntFinding study;  ///< of the simplest kernel with its fault: its cause, and its case
+  Strings fitting_cases;  ///< all that it may be, of which `study.known` is the only one
+  HuntFinding study;      ///< of the simplest kernel with its fault: its cause, and its case
 };
 
 /// Turns wrong slices into findings, by the standard of `hunt`, for any number of threads.
@@ -34,15 +35,21 @@ class MiscompileStudy {
         others_(std::move(others)),
         known_(std::move(known)) {}
 
-  /// Throws an Error that says why it is no finding.
-  Miscompile of(const Slice& slice, const SliceResult& wrong);
+  struct Found {
+    std::vector<Miscompile> miscompiles;
+    std::string doubt;  ///< about what else is wrong with the slice
+  };
+  /// Cuts each out in turn and runs the rest again, so that one cannot hide another.
+  Found all_in(Slice slice, SliceResult result);
 
  private:
+  /// Throws an Error that says why it is no finding.
+  Miscompile first_in(const SliceResult& wrong);
   std::optional<Specimen> first_wrong(const Kernels& kernels);
   Specimen least_part(const SliceResult& wrong);
-  void try_cures(const Slice& slice, Miscompile& found);
+  void try_cures(const Kernel& part, Miscompile& found);
   HuntFinding examined(const Specimen& part, const Miscompile& found);
-  void doubt_name(Miscompile& found) const;
+  void name_case(const Specimen& part, Miscompile& found) const;
 
   Bench& bench_;
   HuntTarget target_;

@@ -3,38 +3,29 @@
 #include <fstream>
 
 #include "binary/compiled_file.hpp"
-#include "compiler/diagnostics.hpp"
 #include "compiler/options.hpp"
+#include "kernel/ptx_reader.hpp"
 #include "model/arch.hpp"
 #include "toolchain/identify.hpp"
-#include "util/os/process.hpp"
-#include "util/shell.hpp"
+#include "util/work_queue.hpp"
 #include "workflow/audit/content.hpp"
 #include "workflow/crosscheck/database_ptx.hpp"
+#include "workflow/crosscheck/ptx_trial.hpp"
 
 namespace curepro {
 namespace {
 
 constexpr const char* machine_code_alone = "it has machine code with no PTX";
-constexpr const char* left_to_driver =
-    "it has no machine code for this GPU, so the driver would assemble it; name a ptxas with "
-    "--cuda";
 
 std::string real_arch_of(const std::string& arch) { return replace_all(arch, "compute_", "sm_"); }
 
-/// The PTX that machine code for `arch` is made of, or would be. With none that old, the oldest if
-/// `takes_newer`.
-const FatbinImage* ptx_for(const Fatbin& fatbin, const std::string& arch, bool takes_newer) {
-  const FatbinImage* best = nullptr;
-  const auto rank = [&](const FatbinImage& image) {
-    const int ahead = arch_number(real_arch_of(image.arch)) - arch_number(arch);
-    return std::tuple{ahead > 0, std::abs(ahead), real_arch_of(image.arch) != arch};
-  };
-  for (const FatbinImage& image : fatbin) {
-    if (image.kind == ImageKind::ptx && (best == nullptr || rank(image) < rank(*best)))
-      best = &image;
-  }
-  return best != nullptr && std::get<0>(rank(*best)) && !takes_newer ? nullptr : best;
+/// The PTX of that virtual architecture, or else the newest that is older, or else the oldest.
+const FatbinImage& ptx_for(const Fatbin& fatbin, int number, const std::string& arch) {
+  return *std::ranges::min_element(fatbin, {}, [&](const FatbinImage& image) {
+    const bool is_other = image.kind != ImageKind::ptx;
+    const int ahead = is_other ? 0 : arch_number(real_arch_of(image.arch)) - number;
+    return std::tuple{is_other, ahead > 0, std::abs(ahead), real_arch_of(image.arch) != arch};
+  });
 }
 
 /// A JIT compiler's cache has the PTX and the cubin of a kernel under one name.
@@ -49,29 +40,27 @@ Strings options_noted_by_triton(const InputItem& item) {
   const fs::path notes = file_beside(item, ".json");
   if (notes.empty()) return {};
   const Json noted = Json::parse(read_file(notes, MiB), nullptr, false);
-  const bool has_options = noted.contains("ptx_options") && noted["ptx_options"].is_string();
-  return has_options ? shell_split(noted["ptx_options"].get<std::string>()) : Strings{};
+  if (!noted.contains("enable_fp_fusion")) return {};
+  const auto text_of = [&](const char* key) {
+    return noted.contains(key) && noted[key].is_string() ? noted[key].get<std::string>() : "";
+  };
+  Strings options{"-lineinfo"};
+  if (text_of("DISABLE_PTXAS_OPT") == "true") options = {"-g", "-O0"};
+  if (noted["enable_fp_fusion"] == false) options.emplace_back("--fmad=false");
+  append(options, split(text_of("ptx_options"), " "));
+  return options;
 }
 
-/// The reader of PTX knows no opcodes, so it would take a damaged one for one that it lacks.
-void require_valid_ptx(const PtxUnit& unit, const std::string& target) {
-  const std::string& arch = arch_number(target) >= arch_number(unit.arch) ? target : unit.arch;
-  const ProcessResult checked = run_process(
-      {.argv = {unit.toolkit->parts.at("ptxas"), "-arch=" + replace_all(arch, "sm_", "compute_"),
-                "-w", "-c", unit.file.filename()},
-       .folder = unit.file.parent_path(),
-       .limits = {.seconds = 1800}});
-  if (checked.ok()) return;
-  const std::string line = replace_all(telling_line(checked.output),
-                                       "ptxas " + unit.file.filename().string() + ", ", "");
-  throw Error("the ptxas of {} does not take it: {}", unit.toolkit->name,
-              line.empty() ? "it " + checked.summary() : line);
+/// A file that is cut short before its first function is still valid.
+void require_a_function(const fs::path& ptx) {
+  std::ifstream in(ptx, std::ios::binary);
+  if (!kernel::PtxReader(in).next()) throw Error("it has no function");
 }
 
 class PtxGatherer : public InputVisitor {
  public:
-  PtxGatherer(Context& context, const Assemblers& assemblers, PtxStore& store)
-      : context_(context), assemblers_(assemblers), store_(store) {}
+  PtxGatherer(Context& context, const Strings& paths, const Assemblers& assemblers, PtxStore& store)
+      : context_(context), paths_(paths), assemblers_(assemblers), store_(store) {}
 
   void pass_over(const InputItem& /*item*/, bool /*is_of_build*/) override {}
 
@@ -103,10 +92,14 @@ class PtxGatherer : public InputVisitor {
     if (fatbins > 0) return;
     if (is_ptx(start_of(item.bytes))) return read_ptx(item, parts.at(0).units.at(0));
     const bool is_cubin = parts.size() == 1 && parts[0].kind == BinaryKind::device_code;
-    if (is_cubin && (item.is_named || file_beside(item, ".ptx").empty()))
+    const fs::path ptx = file_beside(item, ".ptx");
+    if (is_cubin && (ptx.empty() || (item.is_named && !has(paths_, ptx.native()))))
       throw Error(machine_code_alone);
     if (!is_cubin && item.is_named) throw Error("it has no device code");
   }
+
+  std::vector<PtxTrial> trials;
+  std::set<size_t> overruled;  ///< the inputs that are from another ptxas than the user has named
 
  private:
   size_t input_of(const InputItem& item) {
@@ -119,8 +112,7 @@ class PtxGatherer : public InputVisitor {
     const auto has_kind = [&](ImageKind kind) {
       return any_of(fatbin, [&](const FatbinImage& image) { return image.kind == kind; });
     };
-    if (has_kind(ImageKind::other) && !has_kind(ImageKind::cubin))
-      throw Error("it is built for link-time optimisation, so its PTX is only made at the link");
+    if (has_kind(ImageKind::other) && !has_kind(ImageKind::cubin)) throw Error(left_to_link);
     if (!has_kind(ImageKind::ptx) && unit.has_code) throw Error(machine_code_alone);
     if (!has_kind(ImageKind::ptx)) return;
     Strings own;
@@ -128,20 +120,46 @@ class PtxGatherer : public InputVisitor {
       if (image.kind == ImageKind::cubin) own.push_back(image.arch);
     }
     if (own.empty() && assemblers_.named.empty()) throw Error(left_to_driver);
-    const Assemblers::Choice choice = assemblers_.toolkits_for(unit.toolkits);
-    for (const std::string& arch : assemblers_.archs_for(own)) {
-      const FatbinImage* image = ptx_for(fatbin, arch, assemblers_.archs_are_named);
-      if (image == nullptr)
-        throw Error("it has PTX only for newer GPUs than {0}; --arch {0} checks that for this one",
-                    arch);
-      const std::string ptx = image->content(GiB);
-      const fs::path file = store_.new_file();
-      write_file(file, std::string_view(ptx).substr(0, ptx.find('\0')));
-      const Strings flags = flags_for_slices(split(image->options, " "));
-      for (const ToolkitPtr& toolkit : choice.toolkits)
-        store_.add_unit({input, file, toolkit, arch, flags});
+    for (const std::string& arch : assemblers_.archs_for(own))
+      read_images(input, unit.toolkits, fatbin, arch);
+  }
+
+  void read_images(size_t input, const std::set<Version>& told, const Fatbin& fatbin,
+                   const std::string& arch) {
+    const FatbinImage* code = first_where(
+        fatbin, [&](auto& one) { return one.kind == ImageKind::cubin && one.arch == arch; });
+    std::string cubin = code == nullptr ? "" : code->content(GiB);
+    const std::optional<int> made_from = virtual_arch_of_cubin(cubin);
+    const FatbinImage& image = ptx_for(fatbin, made_from.value_or(arch_number(arch)), arch);
+    const int number = arch_number(real_arch_of(image.arch));
+    // The source may differ by __CUDA_ARCH__, so a finding counts and a clean result does not.
+    if (made_from ? number != *made_from : number > arch_number(arch)) {
+      store_.add_problem(input, fmt::format("its code for {} is not made from the PTX that it has, "
+                                            "which is for {}; only that was checked",
+                                            arch, image.arch));
+      cubin.clear();
     }
-    store_.add_problem(input, choice.doubt);
+    const std::string ptx = image.content(GiB);
+    const std::string noted = options_of_cubin(cubin);
+    PtxTrial trial{.unit = {.input = input, .file = store_.new_file(), .arch = arch},
+                   .options = split(noted.empty() ? image.options : noted, " ")};
+    write_file(trial.unit.file, std::string_view(ptx).substr(0, ptx.find('\0')));
+    add_trials(std::move(trial), told, cubin);
+  }
+
+  void add_trials(PtxTrial trial, const std::set<Version>& told, const std::string& cubin) {
+    const Assemblers::Choice choice = assemblers_.toolkits_for(told);
+    if (assemblers_.overrules(told)) overruled.insert(trial.unit.input);
+    trial.unit.flags = flags_for_slices(trial.options);
+    trial.doubt = choice.doubt;
+    if (!trial.doubt.empty() && !cubin.empty()) {
+      trial.cubin = store_.new_file(".cubin");
+      write_file(trial.cubin, cubin);
+    }
+    for (const ToolkitPtr& toolkit : choice.toolkits) {
+      trial.unit.toolkit = toolkit;
+      trials.push_back(trial);
+    }
   }
 
   void read_ptx(const InputItem& item, const DeviceUnit& unit) {
@@ -150,8 +168,9 @@ class PtxGatherer : public InputVisitor {
     std::set<Version> told = unit.toolkits;
     Strings options = options_noted_by_triton(item);
     Strings own;
+    std::string cubin;
     if (const fs::path beside = file_beside(item, ".cubin"); !beside.empty()) {
-      const std::string cubin = read_file(beside);
+      cubin = read_file(beside);
       const std::optional<Version> maker = toolkit_of_cubin(cubin);
       if (maker && (told.empty() || maker->is_build() || told.begin()->series() != *maker))
         told = {*maker};
@@ -166,17 +185,12 @@ class PtxGatherer : public InputVisitor {
     // Triton marks all its PTX so, for the sake of the source lines.
     if (!unit.toolkits.empty() && options.empty() && for_debugging.found_in(start_of(item.bytes)))
       options = ptxas_debug_flags();
-    const Assemblers::Choice choice = assemblers_.toolkits_for(told);
     const fs::path file = store_.new_file();
     copy_without_mark(item.bytes, file);
-    for (const ToolkitPtr& toolkit : choice.toolkits) {
-      for (const std::string& arch : assemblers_.archs_for(own)) {
-        const PtxUnit made{input_of(item), file, toolkit, arch, flags_for_slices(options)};
-        require_valid_ptx(made, target);
-        store_.add_unit(made);
-      }
-    }
-    store_.add_problem(input_of(item), choice.doubt);
+    require_a_function(file);
+    for (const std::string& arch : assemblers_.archs_for(own))
+      add_trials({{.input = input_of(item), .file = file, .arch = arch}, options, target}, told,
+                 has(own, arch) ? cubin : "");
   }
 
   /// An editor may have put a byte order mark before it, which ptxas refuses.
@@ -188,6 +202,7 @@ class PtxGatherer : public InputVisitor {
   }
 
   Context& context_;
+  const Strings& paths_;
   const Assemblers& assemblers_;
   PtxStore& store_;
   std::map<std::string, size_t> inputs_;
@@ -198,8 +213,16 @@ class PtxGatherer : public InputVisitor {
 PtxInputs gather_ptx(Context& context, const Strings& paths, const Assemblers& assemblers,
                      const fs::path& folder) {
   PtxStore store(folder);
-  PtxGatherer gatherer(context, assemblers, store);
+  PtxGatherer gatherer(context, paths, assemblers, store);
   walk_inputs(paths, context.notify, gatherer);
+  WorkQueue cores(context.options.threads());
+  for (const PtxTrial& trial : gatherer.trials) cores.add([&] { try_ptx(trial, store); });
+  cores.finish();
+  if (!gatherer.overruled.empty())
+    context.notify.note(
+        fmt::format("Warning: another ptxas than the one named has built {}, so the result is not "
+                    "about that build.",
+                    plural(gatherer.overruled.size(), "file")));
   PtxInputs all = std::move(store).all();
   // The user who names a folder or an archive expects something in it.
   for (const std::string& path : paths) {

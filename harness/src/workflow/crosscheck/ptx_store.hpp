@@ -29,9 +29,9 @@ class PtxStore {
     all_.units.push_back(std::move(unit));
   }
 
-  fs::path new_file() {
+  fs::path new_file(std::string_view extension = ".ptx") {
     const std::lock_guard lock(mutex_);
-    return folder_ / fmt::format("{}.ptx", ++files_);
+    return folder_ / fmt::format("{}{}", ++files_, extension);
   }
 
   PtxInputs all() && {

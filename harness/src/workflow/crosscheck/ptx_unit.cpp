@@ -1,12 +1,15 @@
 #include "workflow/crosscheck/ptx_unit.hpp"
 
 #include "compiler/options.hpp"
+#include "util/error.hpp"
 #include "util/lists.hpp"
 
 namespace curepro {
 
 Strings flags_for_slices(const Strings& ptxas_options) {
   const Arguments given(ptxas_options, Reader::ptxas);
+  if (given.has(Meaning::options_file))
+    throw Error("some options of its ptxas are in the file {}", given.value("-optf"));
   const auto is_left_out = [](const Argument& one) {
     constexpr std::array others{"-O", "-m", "-m64", "-e", "-maxntid", "-sanitize", "-lineinfo"};
     return one.row != nullptr && (has(others, one.row->name) ||

@@ -29,6 +29,7 @@ struct PtxInputs {
 };
 
 /// Those of ptxas's options that shape the code of a kernel which is built and loaded by itself.
+/// Throws Error if some are in a file.
 Strings flags_for_slices(const Strings& ptxas_options);
 
 }  // namespace curepro

@@ -34,7 +34,7 @@ void set_source_line(SlicePlace& place, const InlineChain& chain,
 }  // namespace
 
 std::vector<SlicePlace> places_of_troubled(const PtxUnit& unit, const SlicePass& pass,
-                                           const std::map<std::string, int>& origins) {
+                                           const SliceOrigins& origins) {
   std::vector<SlicePlace> places;
   std::vector<InlineChain> chains;
   std::ifstream in(unit.file, std::ios::binary);
@@ -46,13 +46,15 @@ std::vector<SlicePlace> places_of_troubled(const PtxUnit& unit, const SlicePass&
       kernel::cut_slices(*function, [&](const Slice& slice) {
         const std::string digest = slice.digest();
         if (!pass.troubled.contains(digest)) return !pass.unexercised.contains(digest);
-        const auto origin = origins.find(digest);
-        const bool is_told = origin != origins.end() && origin->second >= 0;
-        const kernel::PtxInstruction& instruction = function->instructions.at(
-            is_told ? slice.instructions.at(origin->second) : slice.instructions.back());
-        places.push_back(
-            {.digest = digest, .kernel = function->name, .ptx_line = instruction.line});
-        chains.push_back(chain_of(*function, instruction.location));
+        for (size_t fault = 0; const int origin : origins.at(digest)) {
+          const kernel::PtxInstruction& instruction = function->instructions.at(
+              origin >= 0 ? slice.instructions.at(origin) : slice.instructions.back());
+          places.push_back({.digest = digest,
+                            .fault = fault++,
+                            .kernel = function->name,
+                            .ptx_line = instruction.line});
+          chains.push_back(chain_of(*function, instruction.location));
+        }
         return true;
       });
     }

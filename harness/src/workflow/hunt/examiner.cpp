@@ -32,22 +32,6 @@ Specimen wrong_part(const Specimen& whole) {
   return {kernel::slice_for(whole.kernel, output), {.got = {whole.attempt.got[output]}}};
 }
 
-Causes causes_shown_by(const Specimen& specimen) {
-  Causes causes{.outline = kernel::kinds_in(specimen.kernel)};
-  if (specimen.attempt.fate > Fate::wrong_result)
-    causes.outline += fmt::format(" ({})", specimen.attempt.fate == Fate::hang
-                                               ? "no end"
-                                               : signature_of(specimen.attempt.step).text);
-  if (specimen.attempt.got.empty() || !specimen.kernel.records.empty()) return causes;
-  for (const kernel::Diagnosis& diagnosis :
-       kernel::diagnoses_of(specimen.kernel, specimen.attempt.got)) {
-    if (!causes.diagnosed.empty() && !diagnosis.is_telling) continue;
-    add_once(causes.diagnosed, diagnosis.cause);
-    append(causes.aliases, diagnosis.aliases);
-  }
-  return causes;
-}
-
 /// A load that was a parameter or a constant has one value in all threads, and one wrong value fits
 /// many diagnoses. Nothing, if there is no such load, or other values are undefined.
 std::optional<Kernel> with_varied_loads(Kernel one) {
@@ -81,7 +65,7 @@ class Examination {
         target_(*suspect.target),
         study_{.specimen = suspect.specimen,
                .ptxas_flags = target_.ptxas_flags,
-               .is_sliced = suspect.is_sliced} {
+               .cause_in_slice = suspect.is_sliced ? suspect.causes.principal() : ""} {
     study_.finding = {.kind = attempt().fate,
                       .toolchain = target_.toolkit().name,
                       .nvcc = target_.toolkit().version.nvcc.str(),
@@ -337,6 +321,22 @@ class Examination {
 };
 
 }  // namespace
+
+Causes causes_shown_by(const Specimen& specimen) {
+  Causes causes{.outline = kernel::kinds_in(specimen.kernel)};
+  if (specimen.attempt.fate > Fate::wrong_result)
+    causes.outline += fmt::format(" ({})", specimen.attempt.fate == Fate::hang
+                                               ? "no end"
+                                               : signature_of(specimen.attempt.step).text);
+  if (specimen.attempt.got.empty() || !specimen.kernel.records.empty()) return causes;
+  for (const kernel::Diagnosis& diagnosis :
+       kernel::diagnoses_of(specimen.kernel, specimen.attempt.got)) {
+    if (!causes.diagnosed.empty() && !diagnosis.is_telling) continue;
+    add_once(causes.diagnosed, diagnosis.cause);
+    append(causes.aliases, diagnosis.aliases);
+  }
+  return causes;
+}
 
 bool Examiner::wants_more_of(const Suspect& suspect, size_t finding) {
   return suspect.target->builds_cpp() &&

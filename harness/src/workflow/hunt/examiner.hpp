@@ -18,6 +18,8 @@ struct Suspect {
   bool is_sliced = false;  ///< from real code, and so it has no seed
 };
 
+Causes causes_shown_by(const Specimen& specimen);
+
 constexpr std::string_view not_shrunk = "the hunt ended before it was shrunk";
 
 /// Turns suspects into findings. Nothing is one until it is shrunk, has failed again alone, and

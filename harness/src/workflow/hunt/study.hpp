@@ -23,7 +23,7 @@ struct Study {
   std::vector<Sight> sights;
   std::string family;
   Strings ptxas_flags;
-  bool is_sliced = false;
+  std::string cause_in_slice;  ///< before it was shrunk; empty unless it is from real code
 };
 
 /// Fills in the finding's code, symptom, name and files.

@@ -150,7 +150,9 @@ Signature case_signature(const Attempt& attempt) {
               "cudaError(Illegal|Misaligned|Invalid(Pc|AddressSpace)|LaunchFailure|HardwareStack)"};
 }
 
-std::string finder_of(const Study& study) { return study.is_sliced ? "crosscheck" : "hunt"; }
+std::string finder_of(const Study& study) {
+  return study.cause_in_slice.empty() ? "hunt" : "crosscheck";
+}
 
 Strings case_flags(const Study& study) {
   Strings flags = kernel::cpp_flags({study.source});
@@ -165,6 +167,8 @@ std::string case_toml(const Study& study) {
   for (const Sight& sight : study.sights) {
     if (study.source_fails) add_once(measured, sight.version.nvcc.str());
   }
+  Strings causes{finding.causes.principal()};
+  if (!study.cause_in_slice.empty()) add_once(causes, study.cause_in_slice);
   Strings tags{name_of(finding.tool), finder_of(study)};
   if (study.source.has_asm()) tags.emplace_back("inline-ptx");
   if (finding.kind == Fate::crash) tags.emplace_back("compiler-crash");
@@ -174,8 +178,8 @@ std::string case_toml(const Study& study) {
       name_of(runs ? Impact::wrong_result : Impact::build_failure), toml_list(tags),
       toml_list({name_of(finding.tool)}));
   if (!study.family.empty()) text += "family = " + toml_string(study.family) + '\n';
-  text += fmt::format("hunt_causes = {}\nlinks = []\nmeasured = {}\n",
-                      toml_list({finding.causes.principal()}), toml_list(measured));
+  text += fmt::format("hunt_causes = {}\nlinks = []\nmeasured = {}\n", toml_list(causes),
+                      toml_list(measured));
   if (runs && study.source_fails) text += "measured_arch = " + toml_list({finding.arch}) + '\n';
   text += fmt::format("\n[build]\nsources = [\"repro.cu\"]\nflags = {}\narch = {}\n",
                       toml_list(case_flags(study)), toml_string(finding.arch));
@@ -203,9 +207,10 @@ std::string case_readme(const Study& study) {
   if (!finding.workarounds.empty())
     workaround = fmt::format("Build with `{}`.", join(finding.workarounds, "` or `"));
   if (study.control) workaround += " `control.cu` is a like kernel that has no fault.";
-  std::string report = fmt::format(
-      "`curepro {}` found it with {}, in {}.", finder_of(study), finding.toolchain,
-      study.is_sliced ? "a slice of real code"
+  std::string report =
+      fmt::format("`curepro {}` found it with {}, in {}.", finder_of(study), finding.toolchain,
+                  !study.cause_in_slice.empty()
+                      ? "a slice of real code"
                       : fmt::format("kernel {} of seed {}", finding.number, finding.seed));
   report += finding.known.empty() ? " The suite has no case for it."
                                   : fmt::format(" It has the cause of the case {}.", finding.known);

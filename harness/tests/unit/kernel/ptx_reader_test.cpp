@@ -1,5 +1,7 @@
 #include "kernel/ptx_reader.hpp"
 
+#include <sstream>
+
 #include "kernel/ptx_opcodes.hpp"
 #include "kernel/real.hpp"
 #include "unit/support.hpp"
@@ -28,6 +30,19 @@ TEST(PtxReader, TellsScopesApart) {
   EXPECT_EQ(code[2].opcode, "ld.shared::cta.b32");
   EXPECT_EQ(code[2].operands[1].terms[1].literal(u32), 0xfffffffc);
   EXPECT_EQ(code[2].line, 7);
+}
+
+TEST(PtxReader, TakesWhatPeopleAndPreprocessorsWrite) {
+  std::istringstream in(R"(.func (.reg .b32 r) f(.reg .b16 a) {
+# 4 "a.cu"
+  cvt.u32 .u16 r, a; }
+.file 1 "\303\251 d/k.cu", 0, 0)");
+  PtxReader reader(in);
+  const PtxFunction function = reader.next().value_or(PtxFunction{});
+  EXPECT_EQ(function.register_widths, (std::vector{32, 16}));
+  EXPECT_EQ(function.instructions.at(0).opcode, "cvt.u32.u16");
+  EXPECT_FALSE(reader.next());
+  EXPECT_EQ(reader.source_files().at(1), "\u00e9 d/k.cu");
 }
 
 TEST(PtxReader, ReadsEveryKindOfNumber) {

@@ -81,6 +81,23 @@ TEST(Slicing, HasEveryFourOperationsOfALongChainTogether) {
   }
 }
 
+TEST(Slicing, LoadsWhatCanBeAnythingBeforeAnOperationWithSpecialValues) {
+  const auto is_freed = [](const char* operand) {
+    const CutFunction cut(
+        fmt::format("ld.global.v2.u32 {{%r1, %r2}}, [%rd0]; {} abs.s32 %r6, %r5;"
+                    "cvt.rn.f32.u32 %r7, %r6; st.global.b32 [%rd0], %r7;",
+                    operand));
+    return any_of(cut.slices, [](const Slice& slice) {
+      return slice.kernel.statements.size() == 3 &&
+             slice.kernel.inputs.at(0).source == Source::load;
+    });
+  };
+  EXPECT_TRUE(
+      is_freed("mad.lo.s32 %r3, %r1, 12345, 7; shr.u32 %r4, %r3, 16; xor.b32 %r5, %r3, %r4;"));
+  EXPECT_TRUE(is_freed("ld.param.u32 %r5, [k_1];"));
+  EXPECT_FALSE(is_freed("and.b32 %r3, %r1, 255; and.b32 %r4, %r2, 255; sub.s32 %r5, %r3, %r4;"));
+}
+
 TEST(Slicing, GivesLikeCodeOneDigest) {
   const auto digest = [](const char* code) {
     return CutFunction(

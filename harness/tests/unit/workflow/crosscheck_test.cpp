@@ -113,16 +113,27 @@ TEST_F(Crosschecking, WritesACaseThatNamesTheNextFinding) {
   EXPECT_EQ(other.coverage().status().code(), 1);
 }
 
+TEST_F(Crosschecking, FindsASecondFaultInOneSlice) {
+  const CrosscheckReport report = check({R"(.entry k(.param .u64 p) { .reg .b32 %r<9>; .reg .b64 q;
+      ld.param.u64 q, [p]; ld.global.v2.u32 {%r1, %r2}, [q];
+      neg.s32 %r3, %r1; max.s32 %r4, %r3, %r2;
+      neg.s32 %r5, %r2; min.s32 %r6, %r5, %r1;
+      and.b32 %r7, %r4, %r6; st.global.u32 [q], %r7; })"});
+  ASSERT_EQ(report.findings.size(), 2) << crosscheck_summary(report);
+  EXPECT_EQ(std::pair(report.findings[0].place.ptx_line, report.findings[1].place.ptx_line),
+            std::pair(3, 4));
+}
+
 TEST_F(Crosschecking, KeepsOnlyRightSlicesAndOnlyForTheirSetup) {
   setting.cache = folder.path() / "cache";
   const auto cached = [&](const char* first, const Strings& flags = {}) {
     return check({ptx_with(first)}, flags).tallies.at(0).counts.cached;
   };
   EXPECT_EQ(cached("not.b32"), 0);
-  EXPECT_EQ(cached("not.b32"), 2);
+  EXPECT_EQ(cached("not.b32"), check({ptx_with("not.b32")}).tallies.at(0).counts.distinct);
   EXPECT_EQ(check({ptx_with("not.b32")}).coverage().status().code(), 0);
   EXPECT_EQ(cached("not.b32", {"-O1"}), 0);
-  EXPECT_EQ(cached("neg.s32") + cached("neg.s32"), 0);
+  for (int run = 0; run < 2; ++run) EXPECT_EQ(check({ptx_with("neg.s32")}).findings.size(), 1);
   setting.gpus[0].name = "another";
   EXPECT_EQ(cached("not.b32"), 0);
   toolkit = toolkit_for_sm90("12.9.86");
@@ -170,9 +181,11 @@ TEST(Assemblers, TakeTheMachineCodeThatTheGpuWouldRun) {
 }
 
 TEST(SliceFlags, WriteNoFileAndHaveOneSpelling) {
+  EXPECT_TRUE(
+      mentions_text(error_of([] { flags_for_slices({"--options-file=a"}); }), "the file a"));
   EXPECT_EQ(flags_for_slices(split("-v -maxrregcount 40 -lineinfo -O 1 -arch sm_90 -m 64 -c", " ")),
             (Strings{"-maxrregcount", "40", "-O1"}));
-  EXPECT_EQ(flags_for_slices(split("--output-file=x -optf y --entry k --opt-level=3 -Werror", " ")),
+  EXPECT_EQ(flags_for_slices(split("--output-file=x --entry k --opt-level=3 -Werror", " ")),
             Strings{});
 }
 
