@@ -88,8 +88,6 @@ class CrosscheckRun {
                                               : std::optional(report.findings.size());
   }
 
-  bool has_gpus() const { return !setting_.gpus.empty(); }
-
  private:
   bool find_gpus() {
     if (given_.builds_only) return true;
@@ -187,7 +185,8 @@ class CrosscheckRun {
     const std::string problem = write_cases_of(report);
     print(given_.matrix.json ? crosscheck_json(report) : crosscheck_text(report));
     say(crosscheck_summary(report));
-    given_.sarif.write([&] { return crosscheck_sarif(report); });
+    if (given_.tests.command.empty() || !report.findings.empty())
+      given_.sarif.write([&] { return crosscheck_sarif(report); });
     if (!problem.empty()) throw Error("{}", problem);
     return report;
   }
@@ -219,19 +218,8 @@ ExitStatus run_crosscheck(CrosscheckArguments& given) {
   if (given.tests.command.empty()) return CrosscheckRun(given).of_paths();
   // With a command these are tests and sources, and no cases.
   given.tests.accepted = std::exchange(given.accept, {});
-  bool has_sliced = false;
-  const ExitStatus status =
-      crosscheck_command(given.tests, given.matrix, [&](const std::vector<AssembledPtx>& ptx) {
-        CrosscheckRun run(given);
-        const std::optional<size_t> wrong = run.of_assembled(ptx);
-        has_sliced = run.has_gpus();
-        return wrong;
-      });
-  if (has_sliced) return status;
-  const Strings unexamined{
-      "the command shows a difference or is not judged, and no slice is checked"};
-  given.sarif.write([&] { return sarif_log({}, status.code() == 0 ? Strings{} : unexamined); });
-  return status;
+  return crosscheck_command(given.tests, given.matrix, given.sarif,
+                            [&](auto& ptx) { return CrosscheckRun(given).of_assembled(ptx); });
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "cli/crosscheck_command.hpp"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #include "cli/console.hpp"
 #include "judge/statistics.hpp"
 #include "report/command_check.hpp"
@@ -35,6 +38,20 @@ Toolchain toolchain_named(const MatrixOptions& matrix, Context& context) {
   return {toolkit, choice.host};
 }
 
+bool has_input_waiting() {
+  int bytes = 0;
+  return isatty(STDIN_FILENO) == 0 && ioctl(STDIN_FILENO, FIONREAD, &bytes) == 0 && bytes > 0;
+}
+
+void note_idle_acceptances(const CommandComparison& result, const Strings& accepted,
+                           const Notify& notify) {
+  const Coverage strict = coverage_of(result, {});
+  for (const std::string& name : accepted) {
+    if (result.unjudged.empty() && coverage_of(result, {name}).count() == strict.count())
+      notify.note(fmt::format("--accept {} names nothing that differs or is left out", name));
+  }
+}
+
 }  // namespace
 
 void CommandCheckOptions::add_to(Command& parent) {
@@ -48,7 +65,7 @@ void CommandCheckOptions::add_to(Command& parent) {
 }
 
 ExitStatus crosscheck_command(const CommandCheckOptions& given, MatrixOptions& matrix,
-                              const SliceCheck& check_slices) {
+                              const OutputFile& sarif, const SliceCheck& check_slices) {
   const auto machine = std::make_shared<LocalMachine>(console_notify(), matrix.run.pass_env);
   Context context(matrix.run, console_notify(), machine, make_process_runner());
   const CommandCheck check{
@@ -59,16 +76,25 @@ ExitStatus crosscheck_command(const CommandCheckOptions& given, MatrixOptions& m
       .repeat = given.repeat,
       .gpus = machine->driver().gpus};
   const RunSwapped runs = swapped_runs(context, check);
+  if (has_input_waiting())
+    context.notify.note(
+        "the command gets no standard input; give it a file, as in sh -c './app < FILE'");
   const CommandComparison result = check_command(check, runs, context.notify);
   const Coverage coverage = coverage_of(result, given.accepted);
+  note_idle_acceptances(result, given.accepted, context.notify);
   const auto tell = [&](const std::string& text) {
     if (matrix.json) return say(trim(text));
     print(text);
   };
   tell(command_check_text(check, result, coverage));
   if (matrix.json) print(command_check_json(result));
-  if (coverage.status() == ExitStatus::failing())
-    tell(slices_conclusion(check, check_slices(result.suspects)));
+  std::optional<size_t> wrong;
+  if (coverage.status() == ExitStatus::failing()) {
+    wrong = check_slices(result.suspects);
+    tell(slices_conclusion(check, wrong));
+  }
+  if (wrong.value_or(0) == 0)
+    sarif.write([&] { return command_check_sarif(result, coverage, given.accepted); });
   return coverage.status();
 }
 

@@ -17,7 +17,8 @@ struct CommandCheckOptions {
 };
 
 /// Runs the command with its own ptxas and with a reference, reports, and returns the exit status.
+/// It writes `sarif` unless `check_slices` finds something.
 ExitStatus crosscheck_command(const CommandCheckOptions& given, MatrixOptions& matrix,
-                              const SliceCheck& check_slices);
+                              const OutputFile& sarif, const SliceCheck& check_slices);
 
 }  // namespace curepro

@@ -5,6 +5,7 @@
 #include <climits>
 #include <memory>
 
+#include "util/lists.hpp"
 #include "util/units.hpp"
 
 namespace curepro {
@@ -22,8 +23,10 @@ struct JunitReader {
     if (!is_junit) is_junit = element == "testsuites" || element == "testsuite";
     if (element == "testcase") {
       // GoogleTest writes a report for --gtest_list_tests too, with only the place of each test.
-      if (!attribute("line").empty() && (attribute("classname") + attribute("time")).empty())
+      if (!attribute("line").empty() && (attribute("classname") + attribute("time")).empty()) {
+        is_junit = false;
         return;
+      }
       // CTest repeats the name as the class, and pytest has no class for a file that does not load.
       const std::string group = attribute("classname");
       name = attribute("name");
@@ -47,15 +50,32 @@ struct JunitReader {
   void close(std::string_view element) {
     if (element != "testcase" || !test) return;
     test->output = test->state == TestState::fails ? trim(test->output) : "";
-    // pytest lists a test again if its teardown fails.
-    if (TestResult& known = tests[printable(name)]; known.state < test->state) known = *test;
+    listed[printable(name)].push_back(*test);
     test.reset();
+  }
+
+  /// CTest allows tests of one name in several folders, and lists them as they end. So they are
+  /// numbered from the worst, and one's failure does not hide another's.
+  TestResults results() {
+    TestResults tests;
+    const auto is_taken = [&](auto& other) {
+      return tests.contains(other) || listed.contains(other);
+    };
+    for (auto& [shared, twins] : listed) {
+      std::ranges::sort(twins, std::greater(), &TestResult::state);
+      // pytest lists a test again if its teardown fails.
+      if (any_of(twins, [](auto& one) { return contains(one.output, "on teardown"); }))
+        twins.resize(1);
+      tests[shared] = twins[0];
+      for (size_t i = 1; i < twins.size(); ++i) tests[unused_name(shared, is_taken)] = twins[i];
+    }
+    return tests;
   }
 
   std::optional<bool> is_junit;  ///< by its first element
   std::string name;
   std::optional<TestResult> test;
-  TestResults tests;
+  std::map<std::string, std::vector<TestResult>> listed;
 };
 
 }  // namespace
@@ -82,7 +102,7 @@ std::optional<TestResults> read_junit(std::string_view xml) {
   if (!is_whole)
     throw Error("line {}: {}", XML_GetCurrentLineNumber(parser),
                 XML_ErrorString(XML_GetErrorCode(parser)));
-  return std::move(reader.tests);
+  return reader.results();
 }
 
 }  // namespace curepro

@@ -85,16 +85,21 @@ TestResults TestReports::read() const {
     }
   }
   TestResults all;
+  bool has_report = false;
   const auto is_taken = [&](const std::string& name) { return all.contains(name); };
   for (const fs::path& file : files) {
     try {
+      const std::optional<TestResults> tests = read_junit(read_file(file));
+      has_report = has_report || tests;
       // Two programs may each have a test of one name, and one's failure must not hide the other's.
-      for (auto& [name, test] : read_junit(read_file(file)).value_or(TestResults{}))
+      for (auto& [name, test] : tests.value_or(TestResults{}))
         all[unused_name(name, is_taken)] = std::move(test);
     } catch (const Error& error) {
       throw Error("the test report {} cannot be read: {}", file.filename().string(), error.what());
     }
   }
+  // A runner that finds no test has run none, as if it had skipped them all.
+  if (has_report && all.empty()) all["(none)"] = {TestState::not_run};
   return all;
 }
 

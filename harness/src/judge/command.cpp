@@ -148,6 +148,11 @@ std::string ending_text(const StepResult& ended, std::string line) {
   return line.empty() ? text : text + ": " + shorten(line, 200);
 }
 
+bool skips_every_test(const CommandRun& run) {
+  return !run.tests.empty() &&
+         all_of(run.tests, [](auto& test) { return test.second.state == TestState::not_run; });
+}
+
 CommandVerdict judge_test(const CommandRun& run, const std::string& name) {
   if (!run.damaged_report.empty()) return unjudged(run.damaged_report);
   const TestState state = state_of(run.tests, name);
@@ -213,6 +218,9 @@ CommandVerdict judge_command(const CommandRun& run, const CudaLibraries& librari
     verdict = unjudged(text + (contains(text, ": ") ? "; it " : ", and ") + untried);
   } else if (!rules.test.empty() && !ended.met_limit()) {
     verdict = judge_test(run, rules.test);
+  } else if (ended.ok() && skips_every_test(run)) {
+    verdict = unjudged(
+        text + ", but its test runner runs no test; leave that out to judge the build alone");
   } else if (ended.ok()) {
     verdict.evidence.finding = Finding::correct;
   } else if (ended.met_limit() && !rules.hang_is_bug) {

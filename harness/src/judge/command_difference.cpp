@@ -8,6 +8,11 @@ namespace curepro {
 namespace {
 
 constexpr std::string_view passing_ending = "exits 0";
+constexpr std::string_view ending_of_a_suite = "gets through its tests";
+
+bool is_good_ending(std::string_view ending) {
+  return ending == passing_ending || ending == ending_of_a_suite;
+}
 
 /// A test that fails on the toss of a coin passes for a difference less than once in a thousand.
 constexpr int runs_of_a_steady_difference = 5;
@@ -41,9 +46,11 @@ std::vector<size_t> steady_end_of(const SharedRuns& runs) {
 }  // namespace
 
 RunResults results_of(const CommandRun& run) {
-  RunResults results{is_told_by_tests(run) ? std::string(passing_ending) : run.result.summary()};
+  RunResults results{is_told_by_tests(run) ? std::string(ending_of_a_suite) : run.result.summary()};
   for (const auto& [name, test] : run.tests) results.tests[name] = state_of(run.tests, name);
-  if (run.tests.empty()) results.output = read_output(run.result.output);
+  // What a test runner prints only repeats its report.
+  const std::string_view printed = run.result.output;
+  results.output = read_output(run.tests.empty() ? printed : after_the_tests(printed));
   return results;
 }
 
@@ -56,9 +63,11 @@ Strings Trait::value_in(const RunResults& run) const {
   const auto group = run.output.groups.find(name);
   if (group == run.output.groups.end()) return {};
   if (kind == Kind::lines) return {std::to_string(group->second.lines.size())};
-  if (kind == Kind::numbers) return group->second.sorted(columns.at(0));
   if (kind == Kind::rows) return group->second.sorted_rows(columns, rounded);
-  return group->second.rows(columns);
+  if (kind == Kind::order) return group->second.rows(columns);
+  Strings numbers;
+  for (const size_t column : columns) append(numbers, group->second.sorted(column));
+  return numbers;
 }
 
 void RunComparison::add(Assembler side, RunResults run) {
@@ -107,6 +116,15 @@ bool RunComparison::is_unlike_reference(const Trait& trait, const RunResults& ru
   return trait.value_in(run) != trait.value_in(*reference_.at(0));
 }
 
+void RunComparison::show(TraitVerdict& verdict) const {
+  const auto is_unlike = [&](auto& run) { return is_unlike_reference(verdict.trait, *run); };
+  const auto* unlike = first_where(verdict.hits > 0 ? own_ : reference_, is_unlike);
+  const RunResults& guide = *reference_.at(0);
+  const RunResults& other = unlike != nullptr ? **unlike : guide;
+  verdict.own = shown_of(verdict.trait, other, guide);
+  verdict.reference = shown_of(verdict.trait, guide, other);
+}
+
 TraitVerdict RunComparison::judge(const Trait& trait) const {
   using VerdictKind = TraitVerdict::Kind;
   const RunResults& guide = *reference_.at(0);
@@ -121,18 +139,12 @@ TraitVerdict RunComparison::judge(const Trait& trait) const {
                        static_cast<int>(std::ranges::count_if(own_, is_unlike))};
   const auto* hit = first_where(own_, is_unlike);
   const auto* wavering = first_where(reference_, is_unlike);
-  if (hit != nullptr || wavering != nullptr) {
-    const RunResults& other = hit != nullptr ? **hit : **wavering;
-    verdict.own = shown_of(trait, other, guide);
-    verdict.reference = shown_of(trait, guide, other);
-  } else if (!trait.is_of_output()) {
-    verdict.own = verdict.reference = wanted;
-  }
+  if (!trait.is_of_output()) show(verdict);
   const bool is_steady = verdict.hits == runs(Assembler::own);
   if (wavering != nullptr) {
     verdict.kind = VerdictKind::flaky;
   } else if (is_wanted(TestState::fails) ||
-             (trait.kind == Trait::Kind::ending && wanted[0] != passing_ending)) {
+             (trait.kind == Trait::Kind::ending && !is_good_ending(wanted[0]))) {
     verdict.kind = is_steady ? VerdictKind::reference_fails : VerdictKind::flaky;
     if (hit == nullptr) verdict.kind = VerdictKind::fails_with_both;
   } else if (hit == nullptr) {
@@ -161,24 +173,27 @@ std::vector<TraitVerdict> RunComparison::group_verdicts(const std::string& name,
   const auto has_sample = [&](const auto& run) { return run->output.groups.at(name) == sample; };
   if (has_same_count && all_of(own_, has_sample) && all_of(reference_, has_sample)) return all;
   Trait rows{Trait::Kind::rows, name};
+  std::map<std::pair<VerdictKind, int>, size_t> places;
   for (size_t column = 0; column < sample.columns.size(); ++column) {
     TraitVerdict verdict = judge({Trait::Kind::numbers, name, {column}});
     if (verdict.kind == VerdictKind::same) {
       rows.columns.push_back(column);
-    } else if (std::ranges::binary_search(sample.doubtful, column)) {
+      continue;
+    }
+    if (std::ranges::binary_search(sample.doubtful, column)) {
       if (!has_same_count || verdict.kind == VerdictKind::flaky ||
           verdict.hits < runs(Assembler::own))
         continue;
       verdict.kind = VerdictKind::steady_timing;
-      const Strings wanted = verdict.trait.value_in(*reference_[0]);
-      const Strings got = verdict.trait.value_in(*own_[0]);
-      const auto [one, other] = std::ranges::mismatch(got, wanted);
-      verdict.own = {*one};
-      verdict.reference = {*other};
-    } else if (verdict.kind == VerdictKind::rounding) {
-      rows.rounded.push_back(column);
     }
-    all.push_back(std::move(verdict));
+    if (verdict.kind == VerdictKind::rounding) rows.rounded.push_back(column);
+    // A line may have a million numbers.
+    const auto [place, is_new] = places.emplace(std::pair(verdict.kind, verdict.hits), all.size());
+    if (is_new) {
+      all.push_back(std::move(verdict));
+    } else {
+      all[place->second].trait.columns.push_back(column);
+    }
   }
   if (!has_same_count || sample.lines.size() == 1) return all;
   if (all.emplace_back(judge(rows)).kind != VerdictKind::same) return all;
@@ -208,6 +223,15 @@ std::vector<TraitVerdict> RunComparison::output_verdicts() const {
   for (const auto& [name, sample] : groups) append(all, group_verdicts(name, *sample));
   const bool wavers = any_of(all, [](auto& one) { return one.kind == VerdictKind::flaky; });
   for (TraitVerdict& verdict : all) {
+    if (verdict.kind == VerdictKind::steady_timing) {
+      const Strings got = verdict.trait.value_in(*own_[0]);
+      const Strings wanted = verdict.trait.value_in(*reference_[0]);
+      const auto [one, other] = std::ranges::mismatch(got, wanted);
+      verdict.own = {*one};
+      verdict.reference = {*other};
+    } else if (verdict.kind != VerdictKind::same) {
+      show(verdict);
+    }
     // Where the output has chance in it, a line that comes now and then is more of that.
     if (wavers && verdict.hits > 0 && verdict.hits < runs(Assembler::own))
       verdict.kind = VerdictKind::flaky;
@@ -227,8 +251,10 @@ std::vector<TraitVerdict> RunComparison::verdicts() const {
   }
   std::vector<TraitVerdict> all{judge({Trait::Kind::ending})};
   for (const std::string& name : tests) all.push_back(judge({Trait::Kind::test, name}));
-  // What a test runner prints only repeats its report. What a failing reference prints is no guide.
-  if (tests.empty() && all_of(reference_, [](auto& run) { return run->ending == passing_ending; }))
+  const auto has_the_same_tests = [&](auto& run) { return run->tests == reference_[0]->tests; };
+  // What a failing reference prints is no guide, and other results of tests lead to other output.
+  if (all_of(reference_, [](auto& run) { return is_good_ending(run->ending); }) &&
+      all_of(reference_, has_the_same_tests) && all_of(own_, has_the_same_tests))
     append(all, output_verdicts());
   return all;
 }

@@ -9,7 +9,7 @@ namespace curepro {
 
 /// What is compared of one run of a command.
 struct RunResults {
-  std::string ending;  ///< that of a pass, if its tests tell all
+  std::string ending;  ///< the same for any exit status, if its tests tell all
   std::map<std::string, TestState> tests;
   CommandOutput output;
 
@@ -23,7 +23,7 @@ struct Trait {
     ending,
     test,
     lines,    ///< how many a group has
-    numbers,  ///< of one column, in any order
+    numbers,  ///< of some columns, each in any order
     rows,     ///< which numbers are together on a line
     order     ///< of the lines of a group
   };
@@ -85,6 +85,7 @@ class RunComparison {
                                            const CommandOutput::Group& sample) const;
   bool ends_in_another_order() const;
   TraitVerdict judge(const Trait& trait) const;
+  void show(TraitVerdict& verdict) const;
   TraitVerdict::Kind sureness(int hits) const;
   bool has_own_runs_enough(int hits) const;
   int reference_runs_for(int hits) const;

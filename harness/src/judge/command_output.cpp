@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "compiler/printed_text.hpp"
+#include "util/hash.hpp"
 #include "util/lists.hpp"
 #include "util/pattern.hpp"
 
@@ -85,7 +86,11 @@ const std::string& add_to_its_group(CommandOutput& output, std::string_view line
     shown += before + (is_doubtful ? "_" : values.back());
     at = offset_in(line, *found) + found->size();
   }
-  CommandOutput::Group& group = output.groups[shape.append(line.substr(at))];
+  shape += line.substr(at);
+  // Each column's trait has a copy.
+  if (constexpr size_t longest = 100; shape.size() > longest)
+    shape = shape.substr(0, longest) + Hasher().field(shape).finish();
+  CommandOutput::Group& group = output.groups[shape];
   group.doubtful = std::move(doubtful);
   group.columns.resize(values.size());
   for (size_t i = 0; i < values.size(); ++i) group.columns[i].push_back(std::move(values[i]));
@@ -147,6 +152,17 @@ CommandOutput read_output(std::string_view printed) {
   }
   for (auto& [shape, group] : output.groups) std::ranges::sort(group.lines);
   return output;
+}
+
+std::string_view after_the_tests(std::string_view printed) {
+  static const Pattern of_a_runner(
+      R"(^(?:Total Test time|\s+\d+ - .* \(|Errors while running CTest|Use "--rerun-failed).*)"
+      R"(|\[  (?:PASSED |FAILED |SKIPPED) \].*|\b\d+ (?:FAILED|DISABLED) TEST.*)"  // GoogleTest
+      R"(|\d+ (?:passed|failed|skipped).* in [\d.]+s.*)");                         // pytest
+  size_t end = 0;
+  while (const auto found = of_a_runner.find(printed, end))
+    end = offset_in(printed, *found) + found->size();
+  return end == 0 ? "" : printed.substr(end);
 }
 
 bool differ_by_rounding(const Strings& one, const Strings& other) {

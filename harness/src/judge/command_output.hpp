@@ -34,6 +34,9 @@ struct CommandOutput {
 
 CommandOutput read_output(std::string_view printed);
 
+/// What follows the last summary of CTest, GoogleTest or pytest; empty if there is none.
+std::string_view after_the_tests(std::string_view printed);
+
 /// Whether two lists of numbers differ by no more than rounding may. ptxas is free to fuse a
 /// multiplication with an addition, and does so only when it optimises.
 bool differ_by_rounding(const Strings& one, const Strings& other);

@@ -1,6 +1,7 @@
 #include "report/command_check.hpp"
 
 #include "model/json.hpp"
+#include "report/sarif.hpp"
 #include "report/table.hpp"
 #include "util/lists.hpp"
 #include "util/shell.hpp"
@@ -35,18 +36,40 @@ std::vector<ShownDifference> shown_differences(const CommandComparison& result) 
   return shown;
 }
 
-std::string side_text(const std::string& label, const Strings& lines) {
+/// A long line is shown from shortly before the place where its counterpart differs.
+std::string where_it_differs(const std::string& line, const std::string& counterpart) {
+  constexpr size_t width = 200;
+  const size_t same = std::ranges::mismatch(line, counterpart).in1 - line.begin();
+  if (same < width * 3 / 4) return shorten(line, width);
+  return shorten("..." + line.substr(same - width / 4), width);
+}
+
+std::string side_text(const std::string& label, const Strings& lines, const Strings& others) {
+  const Strings shown = lines.empty() ? Strings{"(no such line)"} : first_few(lines, 6);
   std::string text;
-  for (const std::string& line : lines.empty() ? Strings{"(no such line)"} : first_few(lines, 6))
-    text += fmt::format("  {} {}\n", pad(text.empty() ? label : "", 10), shorten(line, 200));
+  for (size_t i = 0; i < shown.size(); ++i)
+    text += fmt::format("  {} {}\n", pad(i == 0 ? label : "", 10),
+                        where_it_differs(shown[i], i < others.size() ? others[i] : ""));
   return text;
+}
+
+/// What differs, as a sentence without its end.
+std::string what_differs(const ShownDifference& difference, const CommandComparison& result) {
+  if (difference.what == "test")
+    return fmt::format("The test {} fails in {} of {} runs, and never with the reference",
+                       difference.test, difference.hits, result.own_runs);
+  return fmt::format("The {} differs in {} of {} runs",
+                     difference.what == "exit" ? "exit status" : "output", difference.hits,
+                     result.own_runs);
 }
 
 std::string no_difference_text(const CommandComparison& result) {
   const auto has_trait = [&](Trait::Kind kind) {
     return any_of(result.verdicts, [&](auto& verdict) { return verdict.trait.kind == kind; });
   };
-  if (has_trait(Trait::Kind::test)) return "\nNo difference was found in the tests.\n";
+  if (has_trait(Trait::Kind::test))
+    return "\nNo difference was found in the tests.\nOf the output, only what follows them is "
+           "compared.\n";
   return fmt::format(
       "\nNo difference was found in the exit status{}.\nFiles that the command writes are not "
       "compared.\n",
@@ -61,10 +84,9 @@ std::string differences_text(const CommandComparison& result) {
       tests[difference.hits].push_back(difference.test);
       continue;
     }
-    text += fmt::format("\nThe {} differs in {} of {} runs:\n{}{}",
-                        difference.what == "exit" ? "exit status" : "output", difference.hits,
-                        result.own_runs, side_text("own:", difference.own),
-                        side_text("reference:", difference.reference));
+    text += fmt::format("\n{}:\n{}{}", what_differs(difference, result),
+                        side_text("own:", difference.own, difference.reference),
+                        side_text("reference:", difference.reference, difference.own));
   }
   for (const auto& [hits, names] : tests) {
     text += fmt::format("\nFailing in {} of {} runs, and never with the reference:\n", hits,
@@ -121,6 +143,29 @@ std::string command_check_json(const CommandComparison& result) {
              '\n';
   }
   return lines;
+}
+
+std::string command_check_sarif(const CommandComparison& result, const Coverage& coverage,
+                                const Strings& accepted) {
+  Strings sources;
+  for (const AssembledPtx& ptx : result.suspects) add_once(sources, ptx.name);
+  if (sources.empty()) sources = {"."};
+  std::vector<SarifResult> results;
+  for (const ShownDifference& difference : shown_differences(result)) {
+    const std::string input = difference.what == "exit" ? "the command" : "output";
+    results.push_back(
+        {.rule = "differs-from-reference",
+         .rule_text = "A result depends on the ptxas. A miscompile, a race or undefined behaviour "
+                      "can do that.",
+         .level = SarifLevel::error,
+         .message = what_differs(difference, result) + ".",
+         .files = sources,
+         .accepted = has(accepted, difference.what == "test" ? difference.test : input)});
+  }
+  Strings unexamined;
+  for (const Coverage::Gap& gap : coverage.gaps())
+    unexamined.push_back(gap.input + ": " + gap.reason);
+  return sarif_log(results, unexamined);
 }
 
 std::string slices_conclusion(const CommandCheck& check, std::optional<size_t> wrong) {

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "judge/command.hpp"
 #include "judge/smallest_set.hpp"
 #include "judge/statistics.hpp"
 #include "util/lists.hpp"
@@ -75,11 +76,12 @@ class CommandChecker {
         run_judged({.all_own = is_own},
                    fmt::format("{} (run {})", is_own ? "its own ptxas" : check_.reference_name(),
                                runs_.runs(side) + 1));
-    const RunResults results = results_of(made.run);
-    runs_.add(side, results);
+    RunResults results = results_of(made.run);
     const std::string ending = made.run.result.summary();
-    if (!results.tests.empty() && endings_.emplace(results.tests, ending).first->second != ending)
+    if (is_told_by_tests(made.run) &&
+        endings_.emplace(results.tests, ending).first->second != ending)
       gaps_.emplace("the command", "its exit status changes where its tests do not");
+    runs_.add(side, std::move(results));
     for (const Coverage::Gap& gap : reach.gaps) gaps_.emplace(gap.input, gap.reason);
     if (made.run.result.truncated && made.run.tests.empty())
       gaps_.emplace("output", "it is too long to compare all of it");
@@ -264,7 +266,8 @@ Coverage coverage_of(const CommandComparison& result, const Strings& accepted) {
     }
   }
   if (output_differs) enter("output", *output_differs, output_doubt);
-  if (has_tests && !has_passing_test) coverage.left_out("tests", "none passes with the reference");
+  if (has_tests && !has_passing_test)
+    coverage.left_out("tests", "none runs and passes with the reference");
   for (const Coverage::Gap& gap : result.gaps) enter(gap.input, false, gap.reason);
   return coverage;
 }

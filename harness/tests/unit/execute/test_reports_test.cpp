@@ -40,7 +40,23 @@ TEST(JunitReader, ReadsWhatEachRunnerWrites) {
 
 TEST(JunitReader, TakesNoListingForAResult) {
   EXPECT_EQ(read_junit(R"(<testsuites><testcase name="a" file="a.cc" line="3"/></testsuites>)"),
-            TestResults{});
+            std::nullopt);
+}
+
+TEST(JunitReader, KeepsTestsOfOneNameApartInAnyOrder) {
+  const std::string passes = R"(<testcase name="a"/>)";
+  const std::string fails = R"(<testcase name="a"><failure/></testcase>)";
+  for (const std::string& tests : {passes + fails, fails + passes})
+    EXPECT_EQ(states_in(*read_junit("<testsuite>" + tests + "</testsuite>")),
+              "a fails, a-2 passes");
+}
+
+TEST(TestReports, TellsAnEmptyReportFromNone) {
+  const Scratch tree;
+  const TestReports reports(tree.path() / "asked", tree.path());
+  EXPECT_EQ(states_in(reports.read()), "");
+  write_file(tree.path() / "asked/ctest.xml", R"(<testsuite tests="0"/>)");
+  EXPECT_EQ(states_in(reports.read()), "(none) is not run");
 }
 
 TEST(JunitReader, TellsAnotherKindOfFileFromADamagedOne) {

@@ -56,6 +56,14 @@ TEST(JudgingACommand, ProbesDoNotStandForABuildWithNothingToDo) {
   }
 }
 
+TEST(JudgingACommand, ASuiteThatRunsNoTestIsNoPass) {
+  CommandRun run = compiling_run(0);
+  run.tests["skipped"] = {TestState::not_run};
+  EXPECT_TRUE(is_unjudged_for(run, "runs no test"));
+  run.tests["fine"] = {TestState::passes};
+  EXPECT_EQ(finding_of(run), Finding::correct);
+}
+
 TEST(JudgingACommand, AWarningOfTheBuildIsNotTheFailure) {
   const auto verdict = [](const std::string& output) {
     return judge_command(compiling_run(1, output), {}, {});

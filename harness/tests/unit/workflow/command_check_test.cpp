@@ -83,6 +83,43 @@ TEST_F(CrosscheckingACommand, OldFailuresPassButNotAlone) {
   EXPECT_EQ(status(fails_after_its_tests), 77);
 }
 
+TEST_F(CrosscheckingACommand, WhatFollowsTheTestsIsCompared) {
+  for (const char* summary : {"Total Test time (real) = {} sec\n\t  1 - old (Failed)",
+                              "[  PASSED  ] {} tests.", "== 1 failed, {} passed in 0.1s =="}) {
+    for (const int own_sum : {0, 5}) {
+      const auto does = [&](const IsOwn& is_own) {
+        CommandRun run = suite({{"old", true}, {"fine", false}});
+        run.result.output =
+            fmt::format("seed {}\n{}\nsum {}", runs, fmt::format(fmt::runtime(summary), runs),
+                        is_own("a.cu") ? own_sum : 0);
+        return run;
+      };
+      EXPECT_EQ(status(does), own_sum == 0 ? 0 : 1) << summary;
+    }
+  }
+}
+
+TEST_F(CrosscheckingACommand, ACrashAfterTheTestsIsOneDifference) {
+  const auto does = [](const IsOwn& is_own) {
+    CommandRun run = suite({{"old", true}, {"fine", false}});
+    if (is_own("c.cu")) run.result.exit = 139;
+    return run;
+  };
+  EXPECT_EQ(status(does), 1);
+  EXPECT_TRUE(mentions_text(text, "reference: gets through its tests"));
+  EXPECT_TRUE(result.gaps.empty());
+  const std::string log = command_check_sarif(result, coverage_of(result, {}), {});
+  EXPECT_TRUE(mentions_text(log, "The exit status differs in 5 of 5 runs"));
+  EXPECT_TRUE(mentions_text(log, R"("uri": "c.cu")"));
+}
+
+TEST_F(CrosscheckingACommand, ALongLineIsOneDifferenceAndIsShownWhereItDiffers) {
+  const std::string start = join(Strings(300, "1"), ", ");
+  EXPECT_EQ(status_printing(start + ", 7, 7, 7", start + ", 9, 9, 9"), 1);
+  EXPECT_EQ(result.differences().size(), 1U);
+  EXPECT_TRUE(mentions_text(text, "1, 7, 7, 7\n  reference: ..."));
+}
+
 TEST_F(CrosscheckingACommand, AFlakyTestIsHardlyEverBlamedOnTheCompiler) {
   std::mt19937 random(1);
   int blamed = 0;
