@@ -274,6 +274,7 @@ constexpr OptionRow ptxas[]{
     {"-astoolspatch", "--compile-as-tools-patch", nothing, stage},
     {"-lineinfo", "--generate-line-info"},
     {"-v", "--verbose", nothing, messages},
+    {"-w", "--disable-warnings", nothing, messages},
     {"-Werror", "--warning-as-error", nothing, messages},
     {"-Ofc", "--Ofast-compile", value},
     {"-g", "--device-debug"},

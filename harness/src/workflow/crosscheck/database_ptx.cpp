@@ -6,6 +6,7 @@
 #include "compiler/flags.hpp"
 #include "model/arch.hpp"
 #include "suite/in_place.hpp"
+#include "toolchain/identify.hpp"
 #include "util/interrupt.hpp"
 #include "util/progress.hpp"
 #include "util/work_queue.hpp"
@@ -113,6 +114,20 @@ class DatabasePlan {
     return call.is_nvcc_wrapper() ? wrappers_.nvcc_call(call) : call;
   }
 
+  /// What CMake has noted is about the program in the database, which may be a wrapper. Failing
+  /// that, it is the nvcc that the entry would run here.
+  std::set<Version> toolkit_of(const ToolCall& written, const ToolCall& nvcc) {
+    for (const ToolCall* call : {&nvcc, &written}) {
+      if (const std::optional<Version> own = toolkits_.of(*call)) return {*own};
+    }
+    const std::optional<fs::path> program = nvcc.path();
+    const std::optional<fs::path> root = program ? toolkit_root(*program) : std::nullopt;
+    if (!root) return {};
+    const Toolkit here = identify_toolkit(*root);
+    if (!here.damage.empty()) return {};
+    return {here.version.nvcc};
+  }
+
   std::string host_for(const BuildEntry& entry, const ToolkitPtr& toolkit) {
     if (allows_any_host(entry.arguments)) return entry.host.empty() ? "g++" : entry.host;
     const auto [found, is_new] = hosts_.try_emplace({toolkit->name, entry.host});
@@ -125,12 +140,7 @@ class DatabasePlan {
     if (arguments.has("-dlto") ||
         any_of(settings.flags, [](auto& flag) { return contains(flag, "code=lto_"); }))
       throw Error(left_to_link);
-    std::set<Version> told;
-    // What CMake has noted is about the program in the database, which may be a wrapper.
-    for (const ToolCall& one : {given.call(), call}) {
-      if (const std::optional<Version> own = toolkits_.of(one)) told = {*own};
-    }
-    const Assemblers::Choice choice = assemblers_.toolkits_for(told);
+    const Assemblers::Choice choice = assemblers_.toolkits_for(toolkit_of(given.call(), call));
     store_.add_problem(input, choice.doubt);
     given.words = {"env"};
     for (const auto& [name, value] : call.variables)
