@@ -129,8 +129,12 @@ TraitVerdict RunComparison::judge(const Trait& trait) const {
   using VerdictKind = TraitVerdict::Kind;
   const RunResults& guide = *reference_.at(0);
   const Strings wanted = trait.value_in(guide);
+  // Runs that are alike are one object, and a value may be long.
+  std::map<const RunResults*, bool> known{{&guide, false}};
   const auto is_unlike = [&](const auto& run) {
-    return run.get() != &guide && trait.value_in(*run) != wanted;
+    const auto [entry, is_new] = known.emplace(run.get(), false);
+    if (is_new) entry->second = trait.value_in(*run) != wanted;
+    return entry->second;
   };
   const auto is_wanted = [&](TestState state) {
     return trait.kind == Trait::Kind::test && wanted[0] == name_of(state);
@@ -155,7 +159,7 @@ TraitVerdict RunComparison::judge(const Trait& trait) const {
              (is_wanted(TestState::not_run) || verdict.own[0] == name_of(TestState::not_run))) {
     verdict.kind = VerdictKind::not_run;
   } else if ((trait.kind == Trait::Kind::numbers || !trait.rounded.empty()) &&
-             all_of(own_, [&](const auto& run) {
+             all_of(std::set(own_.begin(), own_.end()), [&](const auto& run) {
                return !is_unlike(run) || differ_by_rounding(trait.value_in(*run), wanted);
              })) {
     verdict.kind = VerdictKind::rounding;

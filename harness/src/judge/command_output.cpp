@@ -10,7 +10,7 @@
 namespace curepro {
 namespace {
 
-constexpr std::string_view amount_pattern = R"(\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?)";
+constexpr std::string_view amount_pattern = R"(\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?)";
 constexpr std::string_view time_unit_pattern =
     R"( *(?:[nuµμm]?s(?:ecs?)?|(?:milli|micro|nano)?seconds?|minutes?|cycles)\b)";
 constexpr std::string_view label_end_pattern =
@@ -101,12 +101,20 @@ double as_double(const std::string& text) { return std::strtod(text.c_str(), nul
 
 /// The numbers in the order of their keys, and those of one key from the least.
 Strings sorted_by_keys(const Strings& numbers, const std::vector<size_t>& keys) {
-  std::vector<std::tuple<size_t, double, std::string>> entries;
+  struct Entry {
+    size_t key;
+    double value;
+    const std::string* text;
+  };
+  std::vector<Entry> entries;
   for (size_t i = 0; i < numbers.size(); ++i)
-    entries.emplace_back(keys[i], as_double(numbers[i]), numbers[i]);
-  std::sort(entries.begin(), entries.end());
+    entries.push_back({keys[i], as_double(numbers[i]), &numbers[i]});
+  std::sort(entries.begin(), entries.end(), [](const Entry& one, const Entry& other) {
+    if (one.key != other.key) return one.key < other.key;
+    return one.value != other.value ? one.value < other.value : *one.text < *other.text;
+  });
   Strings sorted;
-  for (auto& entry : entries) sorted.push_back(std::move(std::get<std::string>(entry)));
+  for (const Entry& entry : entries) sorted.push_back(*entry.text);
   return sorted;
 }
 

@@ -63,7 +63,8 @@ std::string what_differs(const ShownDifference& difference, const CommandCompari
                      result.own_runs);
 }
 
-std::string no_difference_text(const CommandComparison& result) {
+std::string no_difference_text(const CommandComparison& result, const Coverage& coverage) {
+  if (!coverage.gaps().empty()) return "\nNo difference was found in what could be judged.\n";
   const auto has_trait = [&](Trait::Kind kind) {
     return any_of(result.verdicts, [&](auto& verdict) { return verdict.trait.kind == kind; });
   };
@@ -73,10 +74,10 @@ std::string no_difference_text(const CommandComparison& result) {
   return fmt::format(
       "\nNo difference was found in the exit status{}.\nFiles that the command writes are not "
       "compared.\n",
-      has_trait(Trait::Kind::lines) ? " or the output" : ", and there is no output to compare");
+      has_trait(Trait::Kind::lines) ? " or the output" : ", and no output was compared");
 }
 
-std::string differences_text(const CommandComparison& result) {
+std::string differences_text(const CommandComparison& result, const Coverage& coverage) {
   std::string text;
   std::map<int, Strings> tests;
   for (const ShownDifference& difference : shown_differences(result)) {
@@ -93,7 +94,7 @@ std::string differences_text(const CommandComparison& result) {
                         result.own_runs);
     for (const std::string& name : first_few(names)) text += "  " + name + '\n';
   }
-  if (text.empty()) return no_difference_text(result);
+  if (text.empty()) return no_difference_text(result, coverage);
   text += '\n';
   for (const Strings& set : result.culprits) text += "Carried by: " + join(set, " + ") + '\n';
   if (!result.narrowing_note.empty())
@@ -114,7 +115,7 @@ std::string command_check_text(const CommandCheck& check, const CommandCompariso
       plural(result.reference_runs, "run"),
       result.swapped.size() == 1 ? "1 source or JIT kernel"
                                  : fmt::format("{} sources or JIT kernels", result.swapped.size()));
-  text += differences_text(result) + '\n';
+  text += differences_text(result, coverage) + '\n';
   Strings old;
   for (const TraitVerdict& verdict : result.verdicts) {
     if (verdict.trait.kind == Trait::Kind::test &&

@@ -159,6 +159,7 @@ TEST_F(CrosscheckingACommand, TimingsAreNoDifferenceAndHideNone) {
   }
   EXPECT_EQ(status_printing("got 5 in 1 ms", "got 0 in 9 ms"), 1);
   EXPECT_EQ(status_printing("time step 1: 5 sums", "time step 1: 0 sums"), 1);
+  EXPECT_EQ(status_printing("gemm,5,12 GB/s", "gemm,0,11 GB/s"), 1);
   EXPECT_EQ(status_printing("0 5", "0 0"), 1);
   EXPECT_TRUE(mentions_text(text, "own:       0 5\n  reference: 0 0\n"));
 }
@@ -207,7 +208,7 @@ TEST_F(CrosscheckingACommand, EveryByteOfAResultCounts) {
                                           {"\x1b[32m5", "\x1b[32m0"}})
     EXPECT_EQ(status_printing(own, reference), 1) << own;
   EXPECT_EQ(status_printing("", ""), 0);
-  EXPECT_TRUE(mentions_text(text, "no output to compare"));
+  EXPECT_TRUE(mentions_text(text, "no output was compared"));
   EXPECT_TRUE(mentions_text(text, "1 of 1 result judged"));
 }
 
