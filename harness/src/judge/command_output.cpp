@@ -40,6 +40,7 @@ std::string with_bytes_spelt(std::string_view printed) {
 /// Without what can only be about the machine or the compiler.
 std::string without_measurements(std::string text) {
   static const Pattern of_ptxas(R"(^(?:ptxas (?:info|warning) *:| +\d+ bytes stack frame).*)");
+  static const Pattern of_gnu_time(R"(^(?:[\d.]+user [\d.]+system|\d+inputs\+\d+outputs) .*)");
   static const Pattern blanks(R"([ \t]+)");
   static const Pattern alone(
       fmt::format(R"((?i)\btmpxft_[\w-]+|\b\d+m[\d.]+s\b|\b{} *(?:fps|[kmgt]?flops|s/it)"
@@ -50,7 +51,7 @@ std::string without_measurements(std::string text) {
       R"({0}(?::[\d:.]+|{1})?)"
       R"(|((?:^ ?time|\btook|\b(?:done|passed|finished|completed)(?: in)?)[ :=(]+){0}{1})",
       amount_pattern, time_unit_pattern, label_end_pattern));
-  text = blanks.replace(of_ptxas.replace(std::move(text), ""), " ");
+  text = blanks.replace(of_gnu_time.replace(of_ptxas.replace(std::move(text), ""), ""), " ");
   return labelled.replace(alone.replace(std::move(text), "_"), "\\1\\2_");
 }
 

@@ -153,7 +153,7 @@ TEST_F(CrosscheckingACommand, TimingsAreNoDifferenceAndHideNone) {
        {"took {} ms", "done in {}.5 ms", "1 passed in 0.{}s", "Kernel time (us): {}",
         "real\t0m{}.1s", "{}.2 GB/s", "{} it/s", "Time: {} ms", "gpu_time={}",
         "-- Configuring done (0.{}s)", "ptxas info    : Used {} registers", "Elapsed: {}e-3",
-        "elapsed 0:00:0{}"}) {
+        "elapsed 0:00:0{}", "0.0{}user 0.00system 0:00.00elapsed"}) {
     const auto with = [&](int number) { return fmt::format(fmt::runtime(line), number); };
     EXPECT_EQ(status_printing(with(1) + "\nsum 7", with(9) + "\nsum 7"), 0) << line;
   }
