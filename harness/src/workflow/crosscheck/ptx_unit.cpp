@@ -11,7 +11,9 @@ Strings flags_for_slices(const Strings& ptxas_options) {
   if (given.has(Meaning::options_file))
     throw Error("some options of its ptxas are in the file {}", given.value("-optf"));
   const auto is_left_out = [](const Argument& one) {
-    constexpr std::array others{"-O", "-m", "-m64", "-e", "-maxntid", "-sanitize", "-lineinfo"};
+    constexpr std::array others{"-O",        "-m",        "-m64",   "-e",   "-maxntid",
+                                "-sanitize", "-lineinfo", "-c",     "-ewp", "-astoolspatch",
+                                "-v",        "-w",        "-Werror"};
     return one.row != nullptr && (has(others, one.row->name) ||
                                   !(one.means(Meaning::setting) || one.means(Meaning::input)));
   };
