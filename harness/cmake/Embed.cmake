@@ -31,9 +31,9 @@ endfunction()
 # compiles its bytes in, as curepro::embedded::NAME.
 function(curepro_embed_library target name source)
   add_library(curepro_${name} MODULE ${source})
-  target_compile_options(curepro_${name} PRIVATE -O1 -fno-exceptions -fno-rtti -fno-sanitize=all
+  target_compile_options(curepro_${name} PRIVATE -O1 -fno-exceptions -fno-rtti -fno-sanitize=all $<$<CXX_COMPILER_ID:Clang>:-Qunused-arguments>
     -Wall -Wextra -Wshadow $<$<BOOL:${CUREPRO_WARNINGS_AS_ERRORS}>:-Werror>)
-  target_link_options(curepro_${name} PRIVATE -s -fno-sanitize=all -static-libstdc++ -static-libgcc)
+  target_link_options(curepro_${name} PRIVATE -s -fno-sanitize=all $<$<CXX_COMPILER_ID:Clang>:-Qunused-arguments> -static-libstdc++ -static-libgcc)
   target_link_libraries(curepro_${name} PRIVATE ${CMAKE_DL_LIBS})
 
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/${name}_bytes.cpp)
