@@ -31,7 +31,8 @@ std::string with_bytes_spelt(std::string_view printed) {
       continue;
     }
     for (const unsigned char byte : line)
-      text += byte >= ' ' && byte <= '~' ? std::string(1, byte) : fmt::format("<x{:02x}>", byte);
+      text += byte >= ' ' && byte <= '~' ? std::string(1, static_cast<char>(byte))
+                                         : fmt::format("<x{:02x}>", byte);
     text += '\n';
   }
   return text;
