@@ -1,6 +1,7 @@
 #include "kernel/ptx_loops.hpp"
 
 #include "kernel/ptx_reader.hpp"
+#include "util/error.hpp"
 #include "util/lists.hpp"
 
 namespace curepro::kernel {
@@ -12,7 +13,8 @@ class JumpGraph {
   explicit JumpGraph(const std::vector<PtxFunction>& functions) : places_(1) {
     lead(nowhere, nowhere);
     for (const PtxFunction& function : functions) {
-      starts_[function.name] = places_.size();
+      if (!starts_.emplace(function.name, places_.size()).second)
+        throw Error("its PTX defines {} twice", function.name);
       places_.resize(places_.size() + function.instructions.size() + 1);
     }
     for (const PtxFunction& function : functions) {

@@ -8,7 +8,7 @@ namespace curepro {
 void fuzz_one(const std::string& input) {
   const auto functions = unless_refused([&] { return kernel::ptx_functions(input); });
   if (!functions) return;
-  kernel::entries_that_may_loop(input);
+  unless_refused([&] { return kernel::entries_that_may_loop(input); });
   for (const kernel::PtxFunction& function : *functions) {
     const size_t checked = kernel::cut_slices(function, [](const kernel::Slice& slice) {
       kernel::Kernel round = kernel::round_of(slice, 0);

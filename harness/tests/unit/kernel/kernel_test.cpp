@@ -205,6 +205,7 @@ TEST(PtxLoops, AreCyclesAndNotJustJumpsBack) {
 )";
   EXPECT_EQ(entries_that_may_loop(ptx), (std::set<std::string>{"falls", "guarded", "calls_spin",
                                                                "recurses", "unknown", "table"}));
+  EXPECT_THROW(entries_that_may_loop(ptx + ".func fine() {}"), Error);
 }
 
 TEST(Tidying, KeepsWhatAnOutputGets) {
