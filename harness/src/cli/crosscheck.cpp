@@ -193,13 +193,15 @@ class CrosscheckRun {
 
   /// One for each cause. Returns why that failed, so that the findings are still printed.
   std::string write_cases_of(CrosscheckReport& report) const try {
+    if (given_.output.empty()) return "";
     std::map<std::string, std::string> folders;
     for (Miscompile& found : report.miscompiles) {
-      if (given_.output.empty()) break;
       std::string& folder = folders[found.study.name + " " + found.toolchain];
-      HuntFindings one{found.study};
-      if (folder.empty()) write_cases(given_.output, one);
-      if (folder.empty()) folder = one[0].folder;
+      if (folder.empty()) {
+        HuntFindings one{found.study};
+        write_cases(given_.output, one);
+        folder = one[0].folder;
+      }
       found.study.folder = folder;
     }
     return "";

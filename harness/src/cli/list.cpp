@@ -40,7 +40,7 @@ Json listed_subject(const Subject& subject, const Relatives& later) {
       {"kind", owner.kind},
       {"impact", subject.variant->impact},
       {"tags", subject.variant->tags},
-      {"family", owner.family.empty() ? Json() : Json(owner.family)},
+      {"family", text_or_null(owner.family)},
       {"relatives", later},
       {"gpu", subject.variant->run.gpu},
       {"symptoms", symptoms},

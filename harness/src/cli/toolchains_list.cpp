@@ -66,11 +66,11 @@ Json toolchain_json(const ListedToolchain& listed) {
           {"host_path", host.path},
           {"origin", toolkit.origin},
           {"root", listed_place(toolkit)},
-          {"only", listed.part.empty() ? Json() : Json(listed.part)},
+          {"only", text_or_null(listed.part)},
           {"used_by", users},
           {"libraries", versions},
           {"headers_only", headers_only},
-          {"problem", listed.problem.empty() ? Json() : Json(listed.problem)}};
+          {"problem", text_or_null(listed.problem)}};
 }
 
 std::string users_text(const ListedToolchain& listed) {

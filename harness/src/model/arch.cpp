@@ -16,6 +16,8 @@ std::string parse_arch(std::string_view text) {
   return "sm_" + (*parts)[1] + (*parts)[2];
 }
 
+std::string real_arch_of(const std::string& arch) { return replace_all(arch, "compute_", "sm_"); }
+
 int arch_number(std::string_view arch) { return std::stoi(std::string(arch.substr(3))); }
 
 ArchFit arch_fit(std::string_view built_for, std::string_view gpu_arch) {

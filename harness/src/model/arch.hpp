@@ -11,6 +11,8 @@ constexpr std::string_view arch_of_gpu = "gpu";
 
 /// Reads "sm_90", "sm90", "90", "9.0" and "sm_90a"; also "gpu". Throws Error.
 std::string parse_arch(std::string_view text);
+/// sm_90 for compute_90, and for sm_90 itself.
+std::string real_arch_of(const std::string& arch);
 /// 90 for sm_90 and sm_90a.
 int arch_number(std::string_view arch);
 

@@ -148,7 +148,7 @@ std::string audit_json(const AuditReport& report, bool all) {
                       {"level", found.level},
                       {"files", found.files},
                       {"detail", found.detail},
-                      {"cuda", found.cuda.empty() ? Json() : Json(found.cuda)},
+                      {"cuda", text_or_null(found.cuda)},
                       {"fixed_in", found.fix ? Json(found.fix->release) : Json()},
                       {"fixed_in_basis",
                        found.fix ? Json(found.fix->measured ? "measured" : "predicted") : Json()},

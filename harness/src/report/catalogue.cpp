@@ -16,8 +16,6 @@ Json pattern_sources(const std::vector<Pattern>& patterns) {
   return sources;
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json catalogue_condition(const Condition& when) {
   Json parts = Json::object();
   if (!when.archs.empty()) parts["arch"] = when.archs;

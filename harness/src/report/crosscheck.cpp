@@ -13,9 +13,7 @@ std::string wrong_value_sentence(const Miscompile& found) {
   Strings inputs;
   for (const auto& [name, value] : found.inputs)
     inputs.push_back(fmt::format("{} = {}", name, value));
-  return fmt::format("{}{} is {}, and should be {}.",
-                     inputs.empty() ? "The value of " : "With " + join(inputs, ", ") + ", ",
-                     found.result, found.got, found.want);
+  return wrong_value_text(inputs, found.result, found.got, found.want) + ".";
 }
 
 std::string miscompile_title(const Miscompile& found) {
@@ -95,7 +93,6 @@ std::string crosscheck_text(const CrosscheckReport& report) {
 }
 
 std::string crosscheck_json(const CrosscheckReport& report) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   std::string lines;
   for (const CrosscheckFinding& finding : report.findings) {
     const Miscompile& found = report.miscompiles[finding.miscompile];
@@ -116,13 +113,13 @@ std::string crosscheck_json(const CrosscheckReport& report) {
                       {"nvcc", found.nvcc},
                       {"arch", found.arch},
                       {"cause", found.study.causes.principal()},
-                      {"known", or_null(found.study.known)},
+                      {"known", text_or_null(found.study.known)},
                       {"resembles", found.study.relatives},
                       {"workarounds", found.workarounds},
                       {"right_with", found.right_with},
                       {"wrong_with", found.wrong_with},
                       {"accepted", finding.accepted},
-                      {"folder", or_null(found.study.folder)}}) +
+                      {"folder", text_or_null(found.study.folder)}}) +
              '\n';
   }
   return lines;

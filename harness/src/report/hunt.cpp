@@ -63,7 +63,6 @@ std::string gaps_text(const HuntReport& report, const std::string& program) {
 }  // namespace
 
 Json hunt_finding_json(const HuntFinding& finding) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   return {{"kind", name_of(finding.kind)},
           {"toolchain", finding.toolchain},
           {"nvcc", finding.nvcc},
@@ -73,11 +72,11 @@ Json hunt_finding_json(const HuntFinding& finding) {
           {"kernel", finding.number},
           {"hits", finding.hits},
           {"cause", finding.causes.principal()},
-          {"known", or_null(finding.known)},
+          {"known", text_or_null(finding.known)},
           {"resembles", finding.relatives},
           {"workarounds", finding.workarounds},
           {"targets", finding.targets},
-          {"folder", or_null(finding.folder)}};
+          {"folder", text_or_null(finding.folder)}};
 }
 
 std::string hunt_finding_text(const HuntFinding& finding, const std::string& program) {

@@ -20,6 +20,8 @@ Json read_cached_json(const fs::path& file);
 /// Its counterpart; a failure to write is no error.
 void write_cached_json(const fs::path& file, const Json& value);
 
+inline Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 }  // namespace curepro
 
 template <class T>

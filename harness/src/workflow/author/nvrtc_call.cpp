@@ -38,8 +38,7 @@ bool makes_precompiled_header(const Argument& option) {
 
 void take_nvrtc_arch(NvrtcCall& call, const std::string& arch) {
   call.needs.stops_at_ptx = arch.starts_with("compute_");
-  call.command.arch = arch == "native" ? std::string(arch_of_gpu)
-                                       : parse_arch(replace_all(arch, "compute_", "sm_"));
+  call.command.arch = arch == "native" ? std::string(arch_of_gpu) : parse_arch(real_arch_of(arch));
 }
 
 void take_nvrtc_headers(NvccCommand& command, const Argument& option, const fs::path& folder) {

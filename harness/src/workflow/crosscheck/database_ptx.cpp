@@ -33,7 +33,7 @@ std::map<std::string, std::string> machine_code_of(const Arguments& nvcc,
     const Strings names = split(text, "=,[]\"\\ ");
     const std::string* from = first_where(names, [](auto& name) { return contains(name, "_"); });
     for (const std::string& name : names) {
-      if (name.starts_with("sm_")) made[parse_arch(name)] = replace_all(*from, "compute_", "sm_");
+      if (name.starts_with("sm_")) made[parse_arch(name)] = real_arch_of(*from);
     }
   };
   for (const Argument& option : nvcc) {

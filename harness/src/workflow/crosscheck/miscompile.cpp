@@ -122,7 +122,7 @@ HuntFinding MiscompileStudy::examined(const Specimen& part, const Miscompile& fo
   if (found.workarounds.empty() && witness != nullptr) setting.targets.push_back(*witness);
   Examiner examiner(bench_, setting);
   const std::string doubt = examiner.examine(
-      {.target = &target_, .specimen = part, .causes = causes_shown_by(part), .is_sliced = true},
+      {.target = &target_, .specimen = part, .cause_in_slice = causes_shown_by(part).principal()},
       [] { return false; });
   if (!doubt.empty()) throw Error("{}", doubt);
   const std::lock_guard lock(mutex_);

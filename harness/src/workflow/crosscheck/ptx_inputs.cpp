@@ -17,8 +17,6 @@ namespace {
 
 constexpr const char* machine_code_alone = "it has machine code with no PTX";
 
-std::string real_arch_of(const std::string& arch) { return replace_all(arch, "compute_", "sm_"); }
-
 /// The PTX of that virtual architecture, or else the newest that is older, or else the oldest.
 const FatbinImage& ptx_for(const Fatbin& fatbin, int number, const std::string& arch) {
   return *std::ranges::min_element(fatbin, {}, [&](const FatbinImage& image) {

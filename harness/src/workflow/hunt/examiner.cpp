@@ -65,7 +65,7 @@ class Examination {
         target_(*suspect.target),
         study_{.specimen = suspect.specimen,
                .ptxas_flags = target_.ptxas_flags,
-               .cause_in_slice = suspect.is_sliced ? suspect.causes.principal() : ""} {
+               .cause_in_slice = suspect.cause_in_slice} {
     study_.finding = {.kind = attempt().fate,
                       .toolchain = target_.toolkit().name,
                       .nvcc = target_.toolkit().version.nvcc.str(),

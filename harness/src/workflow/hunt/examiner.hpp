@@ -15,7 +15,7 @@ struct Suspect {
   Causes causes;    ///< as far as they show before it is shrunk
   size_t size = 0;  ///< of the part that is wrong
   size_t hits = 1;  ///< none, once it is counted and is kept only for the sake of a better kernel
-  bool is_sliced = false;  ///< from real code, and so it has no seed
+  std::string cause_in_slice;  ///< as a Study has it
 };
 
 Causes causes_shown_by(const Specimen& specimen);

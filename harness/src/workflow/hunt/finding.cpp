@@ -39,6 +39,13 @@ std::string HuntFinding::title() const {
                      causes.principal());
 }
 
+std::string wrong_value_text(const Strings& inputs, const std::string& result,
+                             const std::string& got, const std::string& want) {
+  return fmt::format("{}{} is {}, and should be {}",
+                     inputs.empty() ? "The value of " : "With " + join(inputs, ", ") + ", ", result,
+                     got, want);
+}
+
 size_t merge_finding(HuntFindings& findings, HuntFinding finding) {
   HuntFinding* twin = twin_of(findings, finding);
   if (twin == nullptr) {

@@ -47,6 +47,10 @@ struct HuntFinding {
 };
 using HuntFindings = std::vector<HuntFinding>;
 
+/// "With a = 1, v is 2, and should be 3", with no full stop. Each input is such as "a = 1".
+std::string wrong_value_text(const Strings& inputs, const std::string& result,
+                             const std::string& got, const std::string& want);
+
 /// Adds it, or its hits to the finding that it is, which then keeps the simpler kernel.
 /// Returns the place of that finding.
 size_t merge_finding(HuntFindings& findings, HuntFinding finding);

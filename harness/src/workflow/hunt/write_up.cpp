@@ -132,12 +132,10 @@ std::string symptom_sentence(const Kernel& one, const Attempt& attempt) {
   for (const kernel::Input& input : one.inputs)
     inputs.push_back(names[input.variable] + " = " +
                      cpp_literal(input.value(thread), one.variables[input.variable]));
-  return fmt::format("{}{} is {}, and should be {}{}.",
-                     inputs.empty() ? "The value of " : "With " + join(inputs, ", ") + ", ",
-                     result_name(one, output),
-                     cpp_literal(attempt.got[output][thread], one.outputs[output]),
-                     cpp_literal(attempt.want[output][thread], one.outputs[output]),
-                     one.threads > 1 ? fmt::format(", in thread {}", thread) : "");
+  return wrong_value_text(inputs, result_name(one, output),
+                          cpp_literal(attempt.got[output][thread], one.outputs[output]),
+                          cpp_literal(attempt.want[output][thread], one.outputs[output])) +
+         (one.threads > 1 ? fmt::format(", in thread {}.", thread) : ".");
 }
 
 Signature case_signature(const Attempt& attempt) {
